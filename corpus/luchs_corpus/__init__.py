@@ -1,0 +1,1 @@
+"""Documents, their readers, tokens, the phrase key and errors."""

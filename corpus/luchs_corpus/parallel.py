@@ -1,0 +1,58 @@
+"""A process pool that streams: results in order, and only a few pieces in memory."""
+
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
+from multiprocessing import parent_process
+from typing import TypeVar
+
+from luchs_corpus.errors import LuchsError
+
+Piece = TypeVar("Piece")
+Result = TypeVar("Result")
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def parallel_map(
+    work: Callable[[Piece], Result], pieces: Iterable[Piece], jobs: int | None = None, ahead: int = 2
+) -> Iterator[Result]:
+    """`map` on `jobs` processes (all cores by default), with at most `ahead` pieces under way for each."""
+    jobs = jobs or available_cores()
+    pieces = iter(pieces)
+    first = list(islice(pieces, 2))
+    if jobs == 1 or len(first) < 2:
+        yield from map(work, chain(first, pieces))
+        return
+    pool = ProcessPoolExecutor(jobs, initializer=_follow_parent)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for piece in chain(first, pieces):
+            pending.append(pool.submit(work, piece))
+            if len(pending) > jobs * ahead:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenProcessPool:
+        raise LuchsError("A worker process died, perhaps for lack of memory. Run again with fewer --jobs.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """End quietly on Ctrl-C, and when the parent is killed: an orphan would wait for work forever."""
+
+    def exit_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=exit_with_parent, daemon=True).start()

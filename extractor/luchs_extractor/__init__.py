@@ -1,0 +1,1 @@
+"""Applying a model: features, the model on disk, classifying, decoding and typed values."""

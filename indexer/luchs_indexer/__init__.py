@@ -1,0 +1,1 @@
+"""Lists, their index, and the lexicons that seeds expand into."""

@@ -1,0 +1,1 @@
+"""The place of the lexicon routes and their client. Empty so far."""

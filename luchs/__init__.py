@@ -1,0 +1,1 @@
+"""Learn text extractors from the records you already have."""

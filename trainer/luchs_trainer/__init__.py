@@ -1,0 +1,1 @@
+"""Learning a model from records: matching, cross-training, CRFs and the classifier."""
