@@ -1,0 +1,190 @@
+"""Everything that is particular to English and to the English Wikipedia. Names are in lower case."""
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(" ".join(name.split()) for name in text.split(","))
+
+
+# Dates and numbers
+
+MONTHS = (
+    "january", "february", "march", "april", "may", "june",
+    "july", "august", "september", "october", "november", "december",
+)  # fmt: skip
+MONTH_NUMBERS = {name: number for number, month in enumerate(MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
+ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
+NUMBER_WORDS = {
+    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
+    "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16, "seventeen": 17,
+    "eighteen": 18, "nineteen": 19, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60,
+    "seventy": 70, "eighty": 80, "ninety": 90,
+}  # fmt: skip
+SCALE_WORDS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+UNITS = _words("""
+    mm cm m km millimetre millimetres millimeter millimeters centimetre centimetres centimeter centimeters metre metres
+    meter meters kilometre kilometres kilometer kilometers inch inches ft foot feet yd yard yards mi mile miles nmi
+    m2 m² km2 km² sqft sqmi ha hectare hectares acre acres m3 m³ cc ml litre litres liter liters gallon gallons
+    mg g kg gram grams kilogram kilograms oz ounce ounces lb lbs pound pounds ton tons tonne tonnes
+    sec second seconds min mins minute minutes hr hrs hour hours day days week weeks month months year years
+    mph km/h kph m/s kn knot knots rpm hp bhp shp ihp kw mw gw watt watts kv volts hz khz mhz ghz kb mb gb tb
+    °c °f degrees mbar hpa psi % percent
+""")
+
+# Sentences and noun phrases
+
+COPULAS = _words("is are was were")
+ARTICLES = _words("a an the")
+CONJUNCTIONS = _words("and or")
+PHRASE_ENDERS = _words("""
+    of in by from for on at to with within without as about near between among along across around into through during
+    since until after before under over against off outside who whom whose which that where when while but
+    located situated based born known best named called founded formed established created written directed produced
+    published released developed designed built made owned operated used found held set starring featuring serving
+    playing living currently originally
+""")
+ABBREVIATIONS = _words("""
+    mr mrs ms dr prof rev fr hon gov sen rep gen col maj capt lt sgt adm cmdr st mt ft ave rd blvd no nos vol vols pp
+    op vs v jr sr inc ltd co corp bros dept ca c approx est fl cf e.g i.e lit
+    jan feb mar apr jun jul aug sep sept oct nov dec
+""")
+
+# Wikipedia: sections
+
+SOURCE_HEADINGS = _names("""
+    references, notes, footnotes, citations, sources, notes and references, references and notes, works cited,
+    further reading, external links, external link, links, literature
+""")
+CLOSING_HEADINGS = SOURCE_HEADINGS | {"see also"}
+"""An article's prose ends at the first of these."""
+
+# Wikipedia: infoboxes
+
+INFOBOX_WORD = "infobox"
+INFOBOX_ALIASES = {
+    **dict.fromkeys(
+        _names("taxobox, automatic taxobox, speciesbox, subspeciesbox, infraspeciesbox, hybridbox, virusbox"), "taxobox"
+    ),
+    "chembox": "chembox",
+    "drugbox": "drug",
+    "geobox": "geobox",
+    "starbox": "star",
+    "planetbox": "planet",
+}
+"""Infoboxes that lack the word, by how their names begin, each with its class."""
+INFOBOX_PART = re.compile(r"/.*| (?:begin|start|end|image|career|characteristics|class overview|type)$")
+"""What follows the class in the names of an infobox that is spread over several templates."""
+LAYOUT_PARAMETER = re.compile(
+    r"""
+    image|caption|pushpin|locmap|bgcolo|footnote|mapsize|logo(?!s)|coord|signature|screenshot
+    | (?:^|_)(?:img|photo|picture|pic|map|alt|upright|icon|px|refs?|references|embed|embedded|module|css)\d*(?:_|$)
+    | (?:^|_)(?:flag|seal|shield|cover|badge|crest|symbol|font|text|title|header|label|box|border)
+      _?(?:size|width|style|link|colou?r|align|position|border)
+    | ^(?:cover|background|landscape|align|float|border|bg|fg|colou?r\d*|child|nocat|collapsible|display|hide_header
+      |unit_pref|auto|section\d+|(?:ship_)?flag(?:_[ps]\d+)?|(?:body|above|data)(?:style|class)|dot_[xy]|[xy]
+      |(?:line|family)_?colou?r|\w*updated?|(?:left|right)arm\d*|(?:body|shorts|socks)\d|pattern_\w+)$
+    | ^(?:lat|long?)_?(?:[dms]|deg|min|sec|dir|ns|ew|degrees|minutes|seconds|direction|g?itude)?$
+    """,
+    re.VERBOSE,
+)
+"""Parameters that say how an infobox looks, or where its facts come from."""
+EMPTY_VALUES = _names("n/a, tba, tbd, unknown")
+
+# Wikipedia: templates, by what they show
+
+SILENT_TEMPLATE = re.compile(
+    r"""
+    cite|citation\ needed|harv|sfn|efn|ref(?:n|list|\ |$)|note|ipa|pron|respell|audio|listen|coor|flag\ ?icon|flagdeco
+    | (?:r|rp|gr|cn|fact|fn|tag|anchor|sup|0|-|clear|dead\ link|clarify|when|who|which|where|by\ whom|dubious|update
+      |page\ needed|webarchive|inflation.*|legend.*|colou?r\ ?(?:box|sample)|rating.*|medal.*|increase|decrease|steady
+      |profit|loss|gain|kia|pow|wia|dagger|goal|yel|shipboxflag|.*\ flag|.*icon|rint|ric|nrisref|london\ ?gazette
+      |main|see\ ?also|about|for|further|details|redirect.*|other\ ?uses.*|distinguish|dablink|hatnote|portal.*
+      |persondata|(?:multiple|double|triple|wide)\ images?|location\ map.*|.*quote.*|multiple\ issues|article\ issues
+      |track\ ?list.*|album\ ratings|singles|extra\ .*|external\ .*|.*sidebar.*|navbox.*|campaignbox.*|afc\ .*)$
+    """,
+    re.VERBOSE,
+)
+"""Notes, sources, pronunciations, icons and notices."""
+FIXED_TEMPLATES = {
+    **dict.fromkeys(_names("ndash, en dash, --"), "–"),
+    **dict.fromkeys(_names("snd, spnd, snds, spaced ndash, spaced en dash, dash"), " – "),
+    **dict.fromkeys(_names("mdash, em dash"), "—"),
+    **dict.fromkeys(_names("nbsp, sp, space, spaces, thinsp"), " "),
+    **dict.fromkeys(_names("break, br, ·, •, dot, middot, bull, *, ·w, •w, ·wrap, •wrap"), "<br>"),
+    **dict.fromkeys(_names("usa, us, united states"), "United States"),
+    **dict.fromkeys(_names("uk, gbr"), "United Kingdom"),
+    "'": "&#39;", "`": "&#39;", "'s": "&#39;s", "' \"": "&#39;\"", "!": "|", "=": "=", "okina": "ʻ", "nbhyph": "-",
+    "arg": "Argentina", "aus": "Australia", "aut": "Austria", "bel": "Belgium", "bra": "Brazil", "can": "Canada",
+    "chn": "China", "den": "Denmark", "deu": "Germany", "eng": "England", "esp": "Spain", "fin": "Finland",
+    "fra": "France", "ger": "Germany", "gre": "Greece", "ind": "India", "irl": "Ireland", "irn": "Iran",
+    "isr": "Israel", "ita": "Italy", "jpn": "Japan", "kor": "South Korea", "mex": "Mexico", "ned": "Netherlands",
+    "nld": "Netherlands", "nor": "Norway", "nzl": "New Zealand", "pak": "Pakistan", "phi": "Philippines",
+    "pol": "Poland", "por": "Portugal", "rou": "Romania", "rsa": "South Africa", "rus": "Russia", "sco": "Scotland",
+    "srb": "Serbia", "sui": "Switzerland", "swe": "Sweden", "tur": "Turkey", "ukr": "Ukraine", "wal": "Wales",
+}  # fmt: skip
+PATTERN_TEMPLATES = {
+    **dict.fromkeys(
+        _names("""
+            nowrap, nobr, nobreak, small, smaller, big, larger, large, huge, center, centre, sic, abbr, tooltip, em,
+            strong, smallcaps, sc, unicode, polytonic, iast, nastaliq, noitalic, nobold, nihongo, nihongo2, marriage,
+            flag, flagu, flagcountry, flag country, url, official url, nts, ill, interlanguage link, math, mvar, sub
+        """),
+        "{0}",
+    ),
+    **dict.fromkeys(_names("sort, color, colour, nihongo3"), "{1}"),
+    **dict.fromkeys(_names("sortname, ship"), "{0} {1}"),
+    **dict.fromkeys(_names("circa, c., ca"), "c. {0}"),
+    **dict.fromkeys(_names("us$, usd"), "US${0}"),
+    **dict.fromkeys(_names("city-state, city state"), "{0}, {1}"),
+    **dict.fromkeys(_names("sclass, sclass-, sclass2, sclass2-"), "{0}-class {1}"),
+    **{prefix: prefix.upper() + " {0}" for prefix in _words("uss hms hmas hmcs hmnzs sms ss mv rms usns usat uscgc")},
+    "gbp": "£{0}", "inr": "₹{0}", "inrconvert": "₹{0}", "e": "×10^{0}", "jct": "{1} {2}",
+    "floruit": "fl. {0}", "isbn": "ISBN {0}", "bibleverse": "{0} {1} {2}", "ushr": "{0} {1}",
+}  # fmt: skip
+"""What a template shows, given its first three unnamed arguments."""
+LAST_ARGUMENT_TEMPLATES = _names("lang, transl, transliteration, script, resize, longitem, rtl-lang")
+LANGUAGE_TEMPLATE_PREFIX = "lang-"
+LIST_TEMPLATES = _names("""
+    plainlist, plain list, flatlist, flat list, ubl, ublist, unbulleted list, hlist, br list, br separated entries,
+    bulleted list, ordered list, collapsible list, comma separated entries, endplainlist, startflatlist, endflatlist
+""")
+RELEASE_TEMPLATES = _names("vgrelease, vgrelease new, video game release, vgr")
+"""These take regions and dates in turn, or dates named by region."""
+DATE_TEMPLATE = re.compile(
+    r"(?:birth|death|start|end|film|release)[ -]?(?:date|year).*|(?:bda|dda|b-da|d-da|dob|dts|date)$"
+)
+DAY_FIRST_PARAMETER = "df"
+DATED_TEMPLATES = {"as of": "As of"}
+"""Templates that put words before a date."""
+QUANTITY_TEMPLATES = _names("convert, cvt")
+RANGE_WORDS = {
+    "to": " to ", "to(-)": " to ", "and": " and ", "and(-)": " and ", "or": " or ", "by": " by ", "x": " × ",
+    "×": " × ", "-": "–", "–": "–", "+/-": " ± ",
+}  # fmt: skip
+UNIT_SPELLINGS = {
+    "C": "°C", "F": "°F", "sqmi": "sq mi", "sqft": "sq ft", "sqkm": "km2", "cuft": "cu ft", "acre": "acres",
+    "kmh": "km/h", "LT": "long tons", "ST": "short tons", "MT": "t",
+}  # fmt: skip
+"""Unit codes that prose writes another way."""
+MEASURE_TEMPLATES = _names("height, weight")
+"""These name each argument after its unit."""
+MEASURE_UNITS = _words("m cm ft in kg st lb")
+FRACTION_TEMPLATES = _names("frac, sfrac, fraction")
+DURATION_TEMPLATES = _names("duration")
+TITLE_TEMPLATES = _names("pagename, pagenamebase, basepagename, fullpagename")
+PRONUNCIATION_WORDS = _words("pronounced pronunciation ipa")
+"""Words that are left dangling when a pronunciation is dropped."""
+
+
+def spell_date(year: str, month: int = 0, day: int = 0, day_first: bool = False) -> str:
+    if not month:
+        return year
+    name = MONTHS[month - 1].title()
+    if not day:
+        return f"{name} {year}"
+    return f"{day} {name} {year}" if day_first else f"{name} {day}, {year}"
