@@ -1,0 +1,115 @@
+"""Working out a generation's postings, norms and usual spellings from its live sightings, with no text read."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from luchs_indexer.embedded.schema import Arrays
+from luchs_indexer.ragged import Floats, Integers, Mask, Ragged, run_starts
+from luchs_indexer.similarity import norms, squared_weights
+from luchs_indexer.store import Stats
+
+VALUES_PER_BLOCK = 1 << 20
+
+
+def derive(tables: Arrays, alive: Mask) -> Arrays:
+    derived = Arrays({"sighting.alive": alive})
+    list_of_sighting = Ragged(tables["sighting.list"], np.arange(len(alive) + 1))
+    sightings = _transposed(list_of_sighting, alive, len(tables["list.hash"]))
+    derived.set_ragged("list.sightings", sightings)
+    derived["phrase.spelling"] = _usual_spellings(tables, alive)
+
+    lists = tables.ragged("list.phrases")
+    postings = _transposed(lists, sightings.lengths() > 0, len(tables["phrase.hash"]))
+    derived.set_ragged("phrase.lists", postings)
+    derived["list.norm"] = _norms(lists, squared_weights(postings.lengths()))
+
+    order = tables["phrase.hash"].argsort()
+    derived["lookup.hash"] = tables["phrase.hash"][order]
+    derived["lookup.phrase"] = order.astype(np.uint32)
+    return derived
+
+
+def live_lists(tables: Arrays, alive: Mask) -> int:
+    return int(np.count_nonzero(_present(tables["sighting.list"][alive], len(tables["list.hash"]))))
+
+
+def statistics(generation: int, tables: Arrays, derived: Arrays) -> Stats:
+    is_live_list = derived.ragged("list.sightings").lengths() > 0
+    is_named = tables.ragged("label.text").lengths() > len("\n")
+
+    def distinct_names(labels: Integers) -> int:
+        return int(np.count_nonzero(_present(labels, len(is_named)) & is_named))
+
+    return Stats(
+        generation=generation,
+        lists=int(np.count_nonzero(is_live_list)),
+        phrases=int(np.count_nonzero(derived.ragged("phrase.lists").lengths())),
+        postings=len(derived["phrase.lists"]),
+        hosts=distinct_names(tables["list.host"][is_live_list]),
+        pages=distinct_names(tables["sighting.url"][derived["sighting.alive"]]),
+    )
+
+
+def fingerprint(tables: Arrays, alive: Mask) -> str:
+    """A sum of hashes, so that it depends on the content and not on the order in which that came."""
+    return f"{int(tables['sighting.hash'].sum(where=alive)):016x}"
+
+
+def _present(values: Integers, size: int) -> Mask:
+    present = np.zeros(size, np.bool_)
+    present[values] = True
+    return present
+
+
+def _live_blocks(rows: Ragged, alive: Mask) -> Iterator[tuple[Integers, Ragged]]:
+    """The live rows, a block at a time: their numbers and their values."""
+    for span, block in rows.blocks(VALUES_PER_BLOCK):
+        live = np.flatnonzero(alive[span])
+        yield live + span.start, block if alive[span].all() else block.take(live)
+
+
+def _counts(rows: Ragged, alive: Mask, size: int) -> Integers:
+    """How many live rows hold each of `size` values."""
+    counts = np.zeros(size, np.int64)
+    for _, block in _live_blocks(rows, alive):
+        np.add.at(counts, block.values, 1)
+    return counts
+
+
+def _transposed(rows: Ragged, alive: Mask, size: int) -> Ragged:
+    """For each of `size` values, the live rows that hold it, ascending."""
+    counts = _counts(rows, alive, size)
+    transposed = Ragged.of_lengths(np.empty(counts.sum(), np.uint32), counts)
+    next_free = transposed.offsets[:-1].copy()
+    for numbers, block in _live_blocks(rows, alive):
+        # Sorting pairs packed into one number is several times faster than `argsort`.
+        pairs = block.values.astype(np.uint64) << np.uint64(32)
+        pairs |= numbers.astype(np.uint64).repeat(block.lengths())
+        pairs.sort()
+        values = (pairs >> np.uint64(32)).astype(np.uint32)
+        starts = run_starts(values)
+        distinct, lengths = values[starts], np.diff(starts, append=len(values))
+        places = (next_free[distinct] - starts).repeat(lengths) + np.arange(len(values))
+        transposed.values[places] = pairs.astype(np.uint32)
+        next_free[distinct] += lengths
+    return transposed
+
+
+def _norms(lists: Ragged, squares: Floats) -> Floats:
+    return np.concatenate([np.empty(0), *(norms(block, squares) for _, block in lists.blocks(VALUES_PER_BLOCK))])
+
+
+def _usual_spellings(tables: Arrays, alive: Mask) -> Integers:
+    """Each phrase's most often sighted spelling. The lower penalty settles a tie, and then the lower hash."""
+    phrase_of = tables["spelling.phrase"]
+    votes = _counts(tables.ragged("sighting.spellings"), alive, len(phrase_of))
+    usual = np.zeros(len(tables["phrase.hash"]), np.uint32)
+    leaders = np.flatnonzero(votes)
+    for cost in (-votes, tables["spelling.penalty"], tables["spelling.hash"]):
+        phrases, costs = phrase_of[leaders], cost[leaders]
+        lowest = np.full(len(usual), np.iinfo(cost.dtype).max, cost.dtype)
+        np.minimum.at(lowest, phrases, costs)
+        leaders = leaders[costs == lowest[phrases]]
+    usual[phrase_of[leaders]] = leaders
+    return usual

@@ -1,0 +1,152 @@
+"""Changing an embedded index: every change is one new generation, or nothing."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from luchs_corpus.errors import SettingError, StoreError
+from luchs_corpus.records import PhraseList
+from luchs_corpus.tally import Tally
+from luchs_indexer.embedded import files
+from luchs_indexer.embedded.batches import batches, read_batches, write_batch
+from luchs_indexer.embedded.derive import derive, fingerprint, live_lists, statistics
+from luchs_indexer.embedded.files import Extents
+from luchs_indexer.embedded.folder import Folder, Head, Manifest
+from luchs_indexer.embedded.schema import DERIVED_FILES, TABLE_FILES, Arrays
+from luchs_indexer.embedded.snapshot import Snapshot
+from luchs_indexer.embedded.tables import create_tables, extend_tables
+from luchs_indexer.filters import ALREADY_HELD, DUPLICATE, sightings
+from luchs_indexer.identity import content_hashes, host_of
+from luchs_indexer.ragged import Mask
+
+# An index of up to this many bytes can be read through on opening and still open at once.
+VERIFIED_ON_OPENING = 128 << 20
+
+
+class EmbeddedIndex:
+    def __init__(self, folder: Path) -> None:
+        self._folder = Folder(folder)
+
+    def add(self, lists: Iterable[PhraseList], tally: Tally | None = None) -> int:
+        """Add the lists that pass the filters, and return the generation that holds them."""
+        folder, tally = self._folder, Tally() if tally is None else tally
+        with folder.os_errors_explained():
+            folder.head()  # Refuse a wrong folder before a long read, not after it.
+            nearest = next(path for path in (folder.path, *folder.path.parents) if path.is_dir())
+            # A file with no name: a load that dies while reading leaves no trace, and a slow one holds up no other.
+            spool = tempfile.TemporaryFile(dir=nearest, buffering=0)  # noqa: SIM115
+        with spool:
+            for batch in batches(sightings(lists, tally)):
+                with folder.os_errors_explained():
+                    write_batch(spool, batch)
+            with folder.os_errors_explained():
+                folder.path.mkdir(parents=True, exist_ok=True)
+                with folder.locked():
+                    return self._merge(read_batches(spool), tally)
+
+    def remove_host(self, host: str) -> int:
+        """Remove the lists of a host, given by name or by a URL, and return how many there were."""
+        name = host_of(host) or host_of(f"//{host}")
+        if not name or not name.isprintable():
+            raise SettingError(f"{host!r} names no host. Give a name such as www.example.org.")
+        folder = self._folder
+        with folder.os_errors_explained():
+            folder.published_head()
+            with folder.locked():
+                head = folder.head()
+                files.verify(folder.tables, head.tables)
+                tables = files.mapped(folder.tables, head.tables)
+                before = self._alive(head, tables)
+                is_elsewhere = tables["label.hash"][tables["list.host"]] != content_hashes([name])
+                alive = before & is_elsewhere[tables["sighting.list"]]
+                removed = live_lists(tables, before) - live_lists(tables, alive)
+                if removed:
+                    self._publish(head, head.tables, alive)
+                return removed
+
+    def rollback(self) -> int:
+        """Make the previous generation the current one again, and return its number."""
+        folder = self._folder
+        with folder.os_errors_explained():
+            folder.published_head()
+            with folder.locked():
+                head = folder.head()
+                if not head.previous:
+                    raise StoreError(
+                        f"The index at {folder.path} keeps no generation before {head.current}. "
+                        "To take lists out, use `luchs lists remove --host`."
+                    )
+                Snapshot(folder.path, head.previous).verify()
+                self._switch(Head(current=head.previous, latest=head.latest, tables=head.tables))
+                return head.previous
+
+    def snapshot(self, generation: int | None = None) -> Snapshot:
+        with self._folder.os_errors_explained():
+            head = self._folder.published_head()
+        if generation is not None and generation > head.latest:
+            raise self._folder.no_generation(generation, head)
+        try:
+            snapshot = Snapshot(self._folder.path, head.current if generation is None else generation)
+        except StoreError:
+            if self._folder.head() == head:
+                raise
+            return self.snapshot(generation)  # A publisher swept the generation away as it was being opened.
+        if snapshot.size <= VERIFIED_ON_OPENING:
+            snapshot.verify()
+        return snapshot
+
+    def _merge(self, new_batches: Iterable[Arrays], tally: Tally) -> int:
+        folder = self._folder
+        head = folder.head()
+        if not head.current:
+            folder.set_head(head)  # Claims the folder, so that a first load that is killed can be run again.
+        extents = head.tables or create_tables(folder.tables)
+        files.verify(folder.tables, extents)
+        rows = extend_tables(folder.tables, extents, new_batches)
+        extents = files.seal(folder.tables, TABLE_FILES)
+        tables = files.mapped(folder.tables, extents)
+
+        before = self._alive(head, tables)
+        alive = before.copy()
+        alive[rows] = True
+        held = int(np.count_nonzero(before[rows]))
+        added = live_lists(tables, alive) - live_lists(tables, before)
+        unchanged = head.current and held == len(rows)
+        generation = head.current if unchanged else self._publish(head, extents, alive)
+
+        tally.count("lists added", added)
+        for reason, number in {ALREADY_HELD: held, DUPLICATE: len(rows) - held - added}.items():
+            if number:
+                tally.skip(reason, number=number)
+        return generation
+
+    def _alive(self, head: Head, tables: Arrays) -> Mask:
+        """Which of the tables' sightings the current generation holds."""
+        alive = np.zeros(len(tables["sighting.hash"]), np.bool_)
+        if head.current:
+            path, derived = self._folder.generation(head.current), self._folder.manifest(head.current).derived
+            files.verify(path, derived)
+            known = files.mapped(path, derived)["sighting.alive"]
+            alive[: len(known)] = known
+        return alive
+
+    def _publish(self, head: Head, extents: Extents, alive: Mask) -> int:
+        folder, generation = self._folder, head.latest + 1
+        tables = files.mapped(folder.tables, extents)
+        derived = derive(tables, alive)
+        folder.sweep(head)
+        path = folder.generation(generation)
+        path.mkdir(parents=True)
+        for name, values in derived.items():
+            files.append(path, name, values)
+        stats = statistics(generation, tables, derived)
+        manifest = Manifest(stats, fingerprint(tables, alive), extents, files.seal(path, DERIVED_FILES))
+        folder.set_manifest(generation, manifest)
+        self._switch(Head(current=generation, previous=head.current, latest=generation, tables=extents))
+        return generation
+
+    def _switch(self, head: Head) -> None:
+        self._folder.set_head(head)
+        self._folder.sweep(head)

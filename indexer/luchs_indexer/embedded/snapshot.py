@@ -1,0 +1,128 @@
+"""Reading one generation of an embedded index."""
+
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from itertools import pairwise
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from luchs_corpus.errors import StoreError
+from luchs_corpus.records import PhraseList
+from luchs_indexer.embedded import files
+from luchs_indexer.embedded.folder import Folder
+from luchs_indexer.embedded.numbering import SortedHashes
+from luchs_indexer.identity import content_hashes
+from luchs_indexer.ragged import Floats, Integers, Ragged
+from luchs_indexer.store import Stats
+
+SIGHTINGS_PER_EXPORT_BLOCK = 4096
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def _damage_explained(
+    read: Callable[Concatenate["Snapshot", Arguments], Result],
+) -> Callable[Concatenate["Snapshot", Arguments], Result]:
+    """A large index opens without being read through, so a read that fails may be the first sign of damage."""
+
+    @wraps(read)
+    def explained(snapshot: "Snapshot", /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        try:
+            return read(snapshot, *arguments, **keywords)
+        except (IndexError, ValueError, MemoryError):
+            snapshot.verify()
+            raise
+
+    return explained
+
+
+class Snapshot:
+    """A `Store` that later loads do not change. Its generation stays on disk for as long as it is open."""
+
+    def __init__(self, folder: Path, generation: int) -> None:
+        self.generation = generation
+        self._folder = Folder(folder)
+        with self._folder.os_errors_explained():
+            weakref.finalize(self, self._folder.pin(generation).close)
+            self._manifest = self._folder.manifest(generation)
+            self._arrays = files.mapped(self._folder.tables, self._manifest.tables)
+            self._arrays.update(files.mapped(self._folder.generation(generation), self._manifest.derived))
+
+    def __reduce__(self) -> tuple[Callable[[Path, int, str], "Snapshot"], tuple[Path, int, str]]:
+        return _reopen, (self._folder.path, self.generation, self.fingerprint)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._manifest.fingerprint
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return sum(array.nbytes for array in self._arrays.values())
+
+    def stats(self) -> Stats:
+        return self._manifest.stats
+
+    def verify(self) -> None:
+        """Read every file through, and raise `StoreError` for the first that is not as it was written."""
+        with self._folder.os_errors_explained():
+            files.verify(self._folder.tables, self._manifest.tables)
+            files.verify(self._folder.generation(self.generation), self._manifest.derived)
+
+    def lists(self) -> Iterator[PhraseList]:
+        """Every list, once for each way in which a page shows it."""
+        self.verify()
+        sightings = self._arrays["list.sightings"]
+        for start in range(0, len(sightings), SIGHTINGS_PER_EXPORT_BLOCK):
+            rows = sightings[start : start + SIGHTINGS_PER_EXPORT_BLOCK]
+            spellings = self._arrays.ragged("sighting.spellings").take(rows)
+            items = self._texts("spelling.text", spellings.values)
+            urls = self._texts("label.text", self._arrays["sighting.url"][rows])
+            headings = self._texts("label.text", self._arrays["sighting.heading"][rows])
+            for (first, end), url, heading in zip(pairwise(spellings.offsets.tolist()), urls, headings, strict=True):
+                yield PhraseList(items[first:end], url, heading)
+
+    @_damage_explained
+    def postings(self, keys: Sequence[str]) -> Ragged:
+        lookup = SortedHashes(self._arrays["lookup.hash"], self._arrays["lookup.phrase"])
+        found, phrases = lookup.find(content_hashes(keys))
+        postings = self._arrays.ragged("phrase.lists").take(phrases)
+        counts = np.zeros(len(keys), np.int64)
+        counts[found] = postings.lengths()
+        return Ragged.of_lengths(postings.values, counts)
+
+    @_damage_explained
+    def norms(self, lists: Integers) -> Floats:
+        norms = self._arrays["list.norm"].take(lists)
+        if not (norms > 0).all():
+            raise ValueError("Only a list of this generation has a norm.")
+        return norms
+
+    @_damage_explained
+    def hashes(self, lists: Integers) -> Integers:
+        return self._arrays["list.hash"].take(lists)
+
+    @_damage_explained
+    def phrases(self, lists: Integers) -> Ragged:
+        return self._arrays.ragged("list.phrases").take(lists)
+
+    @_damage_explained
+    def spellings(self, phrases: Integers) -> list[str]:
+        return self._texts("spelling.text", self._arrays["phrase.spelling"].take(phrases))
+
+    def _texts(self, name: str, rows: Integers) -> list[str]:
+        texts = self._arrays.ragged(name).take(rows).texts()
+        if len(texts) != len(rows):
+            raise ValueError("Each row holds one line.")
+        return texts
+
+
+def _reopen(folder: Path, generation: int, fingerprint: str) -> Snapshot:
+    snapshot = Snapshot(folder, generation)
+    if snapshot.fingerprint != fingerprint:
+        raise StoreError(f"The index at {folder} was replaced by another while in use. Run the command again.")
+    return snapshot

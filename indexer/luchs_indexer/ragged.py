@@ -1,0 +1,66 @@
+"""Rows of unequal length, kept in two flat arrays."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+
+class Ragged(NamedTuple):
+    """Row i is `values[offsets[i] : offsets[i + 1]]`."""
+
+    values: Integers
+    offsets: Integers
+
+    @classmethod
+    def of_lengths(cls, values: Integers, lengths: Integers) -> "Ragged":
+        offsets = np.zeros(len(lengths) + 1, np.int64)
+        lengths.cumsum(out=offsets[1:])
+        return cls(values, offsets)
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str]) -> "Ragged":
+        """Each one-line text as a row of UTF-8. A line feed ends each, so that many rows decode in one call."""
+        values = np.frombuffer("\n".join([*texts, ""]).encode(), np.uint8)
+        return cls(values, np.append(0, np.flatnonzero(values == ord("\n")) + 1))
+
+    def texts(self) -> list[str]:
+        return self.values.tobytes().decode().split("\n")[:-1]
+
+    def lengths(self) -> Integers:
+        return self.offsets[1:] - self.offsets[:-1]
+
+    def take(self, rows: Integers) -> "Ragged":
+        starts = self.offsets.take(rows)
+        lengths = self.offsets[1:].take(rows) - starts
+        offsets = np.zeros(len(rows) + 1, np.int64)
+        lengths.cumsum(out=offsets[1:])
+        positions = (starts - offsets[:-1]).repeat(lengths)
+        positions += np.arange(len(positions))
+        return Ragged(self.values.take(positions), offsets)
+
+    def blocks(self, size: int) -> Iterator[tuple[slice, "Ragged"]]:
+        """Runs of whole rows with about `size` values each, for work that must not need memory for all at once."""
+        cuts = np.searchsorted(self.offsets, np.arange(0, self.offsets[-1], size))
+        for first, end in pairwise(sorted({*cuts.tolist(), len(self.offsets) - 1})):
+            offsets = self.offsets[first : end + 1]
+            yield slice(first, end), Ragged(self.values[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+
+def run_starts(values: Integers) -> Integers:
+    """Where each run of equal values begins."""
+    differs = np.ones(len(values), np.bool_)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs.nonzero()[0]
+
+
+def first_places(values: Integers) -> Integers:
+    """Where each distinct value first occurs, in order of place."""
+    order = values.argsort()
+    return np.sort(np.minimum.reduceat(order, run_starts(values[order])))
