@@ -1,0 +1,84 @@
+"""From whatever was given as input to shards of records."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, groupby, islice
+from pathlib import Path
+from typing import Any
+
+from luchs_corpus.files import File, Kind, find_files, is_dump
+from luchs_corpus.json_records import Document, document_shards, jsonl_shards
+from luchs_corpus.pieces import ReadyShard
+from luchs_corpus.records import Record
+from luchs_corpus.shards import Batch, ReadOptions, Shard
+from luchs_corpus.table_records import table_shards
+from luchs_corpus.texts import require_a_document, text_shards
+
+__all__ = ["Input", "Sources", "is_dump", "shards"]
+
+Input = str | Path | Mapping[str, Any] | Record
+"""A file, a folder, "-" for JSON Lines on stdin, or one document."""
+
+_Source = File | tuple[int, Document]
+
+
+def shards(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Shard]:
+    """The inputs in order, cut the same way every time. A missing path is refused at once."""
+    return Sources(inputs).shards(options)
+
+
+class Sources:
+    """Inputs with their paths checked and their folders opened. A stream that begins with a document stays lazy."""
+
+    def __init__(self, inputs: Iterable[Input]) -> None:
+        sources = _sources(inputs)
+        self._known = list(islice(sources, 1))
+        if isinstance(inputs, Collection) or any(isinstance(source, File) for source in self._known):
+            self._known += sources
+        self._rest = sources
+        files = [source for source in self._known if isinstance(source, File)]
+        self.has_dump = any(file.kind is Kind.DUMP for file in files)
+        # An empty text file is one bad document among good ones, unless there are no good ones.
+        if set(map(_kind, self._known)) - {Kind.UNKNOWN} == {Kind.TEXT}:
+            require_a_document([file for file in files if file.kind is Kind.TEXT])
+
+    def shards(self, options: ReadOptions) -> Iterator[Shard]:
+        strangers = Batch()
+
+        def readable(source: _Source) -> bool:
+            if _kind(source) is Kind.UNKNOWN:
+                strangers.tally.skip("a file of unknown kind", str(source))
+            return _kind(source) is not Kind.UNKNOWN
+
+        for kind, run in groupby(filter(readable, chain(self._known, self._rest)), _kind):
+            yield from _shards_of(kind, run, options)
+        if strangers.tally.skipped:
+            yield ReadyShard(strangers)
+
+
+def _sources(inputs: Iterable[Input]) -> Iterator[_Source]:
+    for position, given in enumerate(inputs):
+        if isinstance(given, str | os.PathLike):
+            yield from find_files(given)
+        else:
+            yield position, given
+
+
+def _kind(source: _Source) -> Kind | None:
+    return source.kind if isinstance(source, File) else None
+
+
+def _shards_of(kind: Kind | None, run: Iterator[Any], options: ReadOptions) -> Iterator[Shard]:
+    match kind:
+        case None:
+            return document_shards(run)
+        case Kind.TEXT:
+            return text_shards(run)
+        case Kind.TABLE:
+            return chain.from_iterable(table_shards(file, options) for file in run)
+        case Kind.DUMP:
+            from luchs_corpus.wiki.dump import dump_shards
+
+            return chain.from_iterable(dump_shards(file.path, options) for file in run)
+        case _:
+            return chain.from_iterable(map(jsonl_shards, run))

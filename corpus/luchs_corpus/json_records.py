@@ -1,0 +1,109 @@
+"""Records as JSON: the lines of a file, or the dicts that a program hands over."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from luchs_corpus.files import File
+from luchs_corpus.jsonl import as_text, as_texts, checked_blocks, line_decoder, numbered_lines
+from luchs_corpus.pieces import ReadyShard, batch_of, shard_sized
+from luchs_corpus.problems import Admission, Unusable
+from luchs_corpus.records import Record
+from luchs_corpus.shards import Batch, Shard
+
+Document = Mapping[str, Any] | Record
+
+_ADVICE = 'A record looks like {"id": ..., "class": ..., "text": "...", "attributes": {...}}, and needs its "text".'
+
+
+class _Written(Struct, gc=False):
+    """A record as people write it: numbers for text, one value for a list, null for nothing."""
+
+    id: Any = None
+    title: Any = None
+    class_: Any = field(name="class", default=None)
+    text: str | None = None
+    attributes: dict[str, Any] | None = None
+    synonyms: dict[str, list[str]] | None = None
+    headings: list[str] | None = None
+    categories: list[str] | None = None
+    ancestors: list[str] | None = None
+    links: dict[str, str] | None = None
+    items: Any = None
+
+
+_decode = line_decoder(_Written)
+
+
+def parse_record(line: bytes, default_id: str = "") -> Record:
+    written = _decode(line)
+    if written.text is None and written.items is not None:
+        raise Unusable("a list, not a record", "lists are for `luchs lists add`")
+    if not written.text or written.text.isspace():
+        raise Unusable("no text")
+    attributes = written.attributes or {}
+    return Record(
+        id=as_text(written.id) or default_id,
+        title=as_text(written.title),
+        class_=as_text(written.class_) or None,
+        text=written.text,
+        attributes={name: values for name, value in attributes.items() if (values := as_texts(value))},
+        synonyms=written.synonyms or {},
+        headings=written.headings or [],
+        categories=written.categories or [],
+        ancestors=written.ancestors or [],
+        links=written.links or {},
+    )
+
+
+class _LinesShard(Struct, frozen=True):
+    file: File
+    first_line: int
+    block: bytes
+
+    def read(self) -> Batch:
+        return batch_of(
+            numbered_lines(self.first_line, self.block),
+            lambda number, line: parse_record(line, f"{self.file.name}:{number}"),
+            self.file.at,
+        )
+
+
+def jsonl_shards(file: File) -> Iterator[Shard]:
+    for first_line, block in checked_blocks(file, parse_record, "record", _ADVICE):
+        yield _LinesShard(file, first_line, block)
+
+
+def document_shards(documents: Iterable[tuple[int, Document]]) -> Iterator[Shard]:
+    """Shards of dicts and Records, each given with its position. They obey the same rules as lines of JSON."""
+    admission = Admission("the documents given", "record", _ADVICE)
+    for run in shard_sized(documents, lambda entry: _text_length(entry[1])):
+        admission.try_out(_parse_document, ((_place(position), document) for position, document in run))
+        # Parsed here, since what a program hands over need not be picklable.
+        yield ReadyShard(batch_of(run, lambda position, document: _parse_document(document, str(position)), _place))
+    admission.conclude()
+
+
+def _parse_document(document: Document, default_id: str = "") -> Record:
+    try:
+        line = msgspec.json.encode(document, enc_hook=_as_builtin)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Unusable("not expressible as JSON", str(error)) from None
+    return parse_record(line, default_id)
+
+
+def _as_builtin(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)  # NumPy's numbers and arrays
+
+
+def _text_length(document: Document) -> int:
+    text = document.get("text") if isinstance(document, Mapping) else getattr(document, "text", None)
+    return len(text) if isinstance(text, str) else 0
+
+
+def _place(position: int) -> str:
+    return f"document {position}"

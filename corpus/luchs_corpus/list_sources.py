@@ -1,0 +1,147 @@
+"""Reading lists, and queries of seeds."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from luchs_corpus.errors import InputError
+from luchs_corpus.files import File, Kind, find_files, one_file
+from luchs_corpus.jsonl import as_text, as_texts, checked_blocks, line_decoder, numbered_lines
+from luchs_corpus.parallel import parallel_map
+from luchs_corpus.problems import Admission, Unusable
+from luchs_corpus.records import PhraseList
+from luchs_corpus.shards import ReadOptions, Shard
+from luchs_corpus.tables import open_table
+from luchs_corpus.tally import Tally
+
+_LIST_ADVICE = 'A list looks like {"items": ["...", "..."], "url": ..., "heading": ...}, and needs its "items".'
+_QUERY_ADVICE = 'A query looks like {"seeds": ["...", "..."], "top": 50, "not": ["..."]}, and needs its "seeds".'
+
+
+class Query(Struct, omit_defaults=True):
+    seeds: list[str]
+    top: int | None = None
+    not_: list[str] = field(name="not", default_factory=list)
+
+
+class _WrittenList(Struct, gc=False):
+    items: list[Any] | None = None
+    url: str | None = None
+    heading: Any = None
+    text: Any = None
+
+
+class _WrittenQuery(Struct):
+    seeds: list[Any]
+    top: Annotated[int, Meta(ge=1)] | None = None
+    not_: Any = field(name="not", default=None)
+
+
+_decode_list = line_decoder(_WrittenList)
+_decode_query = line_decoder(_WrittenQuery)
+
+
+def read_lists(sources: Iterable[str | Path], tally: Tally, jobs: int | None = None) -> Iterator[PhraseList]:
+    """The lists in files and folders, unfiltered. A missing path is refused before the first list is asked for."""
+    found = [find_files(source) for source in sources]
+    return chain.from_iterable(_lists_of_source(files, tally, jobs) for files in found)
+
+
+def read_queries(source: str | Path) -> Iterator[Query]:
+    """The queries in a file of JSON Lines. Answers go by position, so a bad line is refused, not skipped."""
+    file = one_file(source)
+    for first, block in checked_blocks(file, _parse_query, "query", _QUERY_ADVICE):
+        for number, line in numbered_lines(first, block):
+            try:
+                yield _parse_query(line)
+            except Unusable as problem:
+                raise InputError(f"{file.at(number)}: {problem}. {_QUERY_ADVICE}") from None
+
+
+def _lists_of_source(files: list[File], tally: Tally, jobs: int | None) -> Iterator[PhraseList]:
+    for file in files:
+        match file.kind:
+            case Kind.JSONL:
+                yield from _jsonl_lists(file, tally)
+            case Kind.TABLE:
+                yield from _columns(file, tally)
+            case Kind.TEXT:
+                yield from _paragraphs(file, tally, alone=len(files) == 1)
+            case Kind.DUMP:
+                yield from _dump_lists(file, tally, jobs)
+            case Kind.UNKNOWN:
+                tally.skip("a file of unknown kind", str(file))
+
+
+def _jsonl_lists(file: File, tally: Tally) -> Iterator[PhraseList]:
+    for first, block in checked_blocks(file, _parse_list, "list", _LIST_ADVICE):
+        for number, line in numbered_lines(first, block):
+            try:
+                yield _parse_list(line)
+            except Unusable as problem:
+                tally.skip(problem.reason, file.at(number))
+
+
+def _parse_list(line: bytes) -> PhraseList:
+    written = _decode_list(line)
+    if written.items is not None:
+        return PhraseList(as_texts(written.items), written.url or "", as_text(written.heading))
+    if written.text is not None:
+        raise Unusable("a record, not a list", "records are for `luchs train`")
+    raise Unusable("no items")
+
+
+def _parse_query(line: bytes) -> Query:
+    written = _decode_query(line)
+    if not (seeds := as_texts(written.seeds)):
+        raise Unusable("no seeds")
+    return Query(seeds, written.top, as_texts(written.not_))
+
+
+def _columns(file: File, tally: Tally) -> Iterator[PhraseList]:
+    """Each named column's distinct cells, under its name."""
+    header, rows = open_table(file)
+    header.explain(file, tally)
+    admission = Admission(str(file), "row", "Below the header, each row needs one cell for each column.")
+    columns: list[dict[str, None]] = [{} for _ in header.names]
+    for number, row in rows:
+        admission.try_out(header.aligned, [(file.at(number), row)])
+        try:
+            for column, cell in zip(columns, header.aligned(row), strict=False):
+                if cell:
+                    column[cell] = None
+        except Unusable as problem:
+            tally.skip(problem.reason, file.at(number))
+    admission.conclude()
+    for name, column in zip(header.names, columns, strict=True):
+        if name and column:
+            yield PhraseList(list(column), heading=name)
+
+
+def _paragraphs(file: File, tally: Tally, alone: bool) -> Iterator[PhraseList]:
+    """One phrase a line, with blank lines between lists."""
+    empty = True
+    for filled, phrases in groupby(map(str.strip, file.lines()), bool):
+        if filled:
+            empty = False
+            yield PhraseList(list(phrases))
+    if empty and alone:
+        raise InputError(f"There is no list in {file}: it is empty. Write one phrase on each line.")
+    if empty:
+        tally.skip("an empty file", str(file))
+
+
+def _dump_lists(file: File, tally: Tally, jobs: int | None) -> Iterator[PhraseList]:
+    from luchs_corpus.wiki.dump import dump_shards
+
+    for lists, shard_tally in parallel_map(_read_only_lists, dump_shards(file.path, ReadOptions(lists=True)), jobs):
+        tally.add(shard_tally)
+        yield from lists
+
+
+def _read_only_lists(shard: Shard) -> tuple[list[PhraseList], Tally]:
+    batch = shard.read()
+    return batch.lists, batch.tally
