@@ -65,7 +65,6 @@ CLOSING_HEADINGS = SOURCE_HEADINGS | {"see also"}
 
 # Wikipedia: infoboxes
 
-INFOBOX_WORD = "infobox"
 INFOBOX_ALIASES = {
     **dict.fromkeys(
         _names("taxobox, automatic taxobox, speciesbox, subspeciesbox, infraspeciesbox, hybridbox, virusbox"), "taxobox"
@@ -77,6 +76,9 @@ INFOBOX_ALIASES = {
     "planetbox": "planet",
 }
 """Infoboxes that lack the word, by how their names begin, each with its class."""
+INFOBOX_NAME = re.compile(
+    rf"infobox\b[ -]*(?P<after>.*)|(?P<alias>{'|'.join(sorted(INFOBOX_ALIASES))})\b|(?P<before>.+?)[ /-]?infobox\b"
+)
 INFOBOX_PART = re.compile(r"/.*| (?:begin|start|end|image|career|characteristics|class overview|type)$")
 """What follows the class in the names of an infobox that is spread over several templates."""
 LAYOUT_PARAMETER = re.compile(
@@ -153,6 +155,7 @@ LIST_TEMPLATES = _names("""
     plainlist, plain list, flatlist, flat list, ubl, ublist, unbulleted list, hlist, br list, br separated entries,
     bulleted list, ordered list, collapsible list, comma separated entries, endplainlist, startflatlist, endflatlist
 """)
+COLUMNS_TEMPLATE = re.compile(r"col(?:umn)?s?\b|div col")
 RELEASE_TEMPLATES = _names("vgrelease, vgrelease new, video game release, vgr")
 """These take regions and dates in turn, or dates named by region."""
 DATE_TEMPLATE = re.compile(
