@@ -20,9 +20,7 @@ class Ragged(NamedTuple):
 
     @classmethod
     def of_lengths(cls, values: Integers, lengths: Integers) -> "Ragged":
-        offsets = np.zeros(len(lengths) + 1, np.int64)
-        lengths.cumsum(out=offsets[1:])
-        return cls(values, offsets)
+        return cls(values, _offsets(lengths))
 
     @classmethod
     def of_texts(cls, texts: Iterable[str]) -> "Ragged":
@@ -39,8 +37,7 @@ class Ragged(NamedTuple):
     def take(self, rows: Integers) -> "Ragged":
         starts = self.offsets.take(rows)
         lengths = self.offsets[1:].take(rows) - starts
-        offsets = np.zeros(len(rows) + 1, np.int64)
-        lengths.cumsum(out=offsets[1:])
+        offsets = _offsets(lengths)
         positions = (starts - offsets[:-1]).repeat(lengths)
         positions += np.arange(len(positions))
         return Ragged(self.values.take(positions), offsets)
@@ -64,3 +61,9 @@ def first_places(values: Integers) -> Integers:
     """Where each distinct value first occurs, in order of place."""
     order = values.argsort()
     return np.sort(np.minimum.reduceat(order, run_starts(values[order])))
+
+
+def _offsets(lengths: Integers) -> Integers:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    lengths.cumsum(out=offsets[1:])
+    return offsets

@@ -31,7 +31,8 @@ def squared_weights(counts: Integers) -> Floats:
 
 def norms(lists: Ragged, squares: Floats) -> Floats:
     """The length of each list's vector, given every phrase's squared weight."""
-    return np.sqrt(np.add.reduceat(squares.take(lists.values), lists.offsets[:-1]))
+    sums = np.add.reduceat(squares.take(lists.values), lists.offsets[:-1])
+    return np.asarray(np.sqrt(sums))
 
 
 def rounded(scores: Floats) -> Floats:
