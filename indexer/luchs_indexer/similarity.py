@@ -31,14 +31,13 @@ def squared_weights(counts: Integers) -> Floats:
 
 def norms(lists: Ragged, squares: Floats) -> Floats:
     """The length of each list's vector, given every phrase's squared weight."""
-    sums = np.add.reduceat(squares.take(lists.values), lists.offsets[:-1])
-    return np.asarray(np.sqrt(sums))
+    return np.sqrt(np.add.reduceat(squares.take(lists.values), lists.offsets[:-1]))
 
 
 def rounded(scores: Floats) -> Floats:
     """Positive scores without their last digits, which depend on the order of summing and would decide ties."""
-    scale = _POWERS_OF_TEN[SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(scores)).astype(np.intp)]
-    return np.divide(np.rint(scores * scale), scale, dtype=np.float64)
+    scale: Floats = _POWERS_OF_TEN[SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(scores)).astype(np.intp)]
+    return (scores * scale).round() / scale
 
 
 def similar_lists(store: Store, seeds: Sequence[str]) -> Similar:
