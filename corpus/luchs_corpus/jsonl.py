@@ -24,19 +24,20 @@ def line_decoder(shape: type[Shape]) -> Callable[[bytes], Shape]:
             return decode(line)
         except msgspec.ValidationError as error:
             raise Unusable("JSON of the wrong shape", str(error)) from None
-        except UnicodeDecodeError:
-            raise Unusable("not UTF-8 text") from None
         except _MALFORMED as error:
-            raise Unusable("not valid JSON", str(error)) from None
+            reason = "not UTF-8 text" if "UTF-8" in str(error).upper() else "not valid JSON"
+            raise Unusable(reason, str(error)) from None
 
     return decode_line
 
 
 def as_texts(value: Any) -> list[str]:
-    """A value or a list of values as text, without nulls and blanks."""
-    if isinstance(value, list):
-        return [text for part in value if (text := as_text(part))]
-    return [text] if (text := as_text(value)) else []
+    """A value or a list of values as stripped text, without nulls and blanks."""
+    texts = []
+    for part in value if type(value) is list else (value,):
+        if text := (part if type(part) is str else as_text(part)).strip():  # nearly always text: spare the call
+            texts.append(text)
+    return texts
 
 
 def as_text(value: Any) -> str:
@@ -85,5 +86,5 @@ def _is_cut_short(line: bytes) -> bool:
     try:
         msgspec.json.decode(line, type=msgspec.Raw)
     except _MALFORMED as error:
-        return line.startswith(b"{") and "truncated" in str(error)
+        return line.startswith(b"{") and ("truncated" in str(error) or not line.rstrip(b", \r").endswith(b"}"))
     return False

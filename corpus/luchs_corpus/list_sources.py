@@ -144,4 +144,5 @@ def _dump_lists(file: File, tally: Tally, jobs: int | None) -> Iterator[PhraseLi
 
 def _read_only_lists(shard: Shard) -> tuple[list[PhraseList], Tally]:
     batch = shard.read()
+    batch.tally.notes.clear()  # they are about the articles' prose
     return batch.lists, batch.tally

@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
-from operator import methodcaller
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -131,11 +130,14 @@ def read_records(
 ) -> Iterator[Record]:
     """The inputs' records in order. A dump's come only once it is all read: any later page may add to them."""
     sources = Sources(inputs)
-    return (_spooled if sources.has_dump else _streamed)(sources.shards(options), tally, jobs)
+    shards = sources.shards(options)
+    return _spooled(shards, tally, jobs) if sources.has_dump else _streamed(shards, tally)
 
 
-def _streamed(shards: Iterable[Shard], tally: Tally, jobs: int | None) -> Iterator[Record]:
-    for batch in parallel_map(methodcaller("read"), shards, jobs):
+def _streamed(shards: Iterable[Shard], tally: Tally) -> Iterator[Record]:
+    """In this process: parsing a record takes less time than receiving one from a worker."""
+    for shard in shards:
+        batch = shard.read()
         tally.add(batch.tally)
         yield from batch.records
 
