@@ -19,6 +19,7 @@ MONTHS = (
 )  # fmt: skip
 MONTH_NUMBERS = {name: number for number, month in enumerate(MONTHS, 1) for name in (month, month[:3])} | {"sept": 9}
 ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
+DATE_JOINER = "of"
 NUMBER_WORDS = {
     "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
     "eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14, "fifteen": 15, "sixteen": 16, "seventeen": 17,
@@ -35,6 +36,9 @@ UNITS = _words("""
     mph km/h kph m/s kn knot knots rpm hp bhp shp ihp kw mw gw watt watts kv volts hz khz mhz ghz kb mb gb tb
     °c °f degrees mbar hpa psi % percent
 """)
+
+# Values that answer a question or decline to; text that holds these words does not state them.
+NON_VALUES = _names("yes, no, true, false, none, n/a, na, nan, null, unknown, tba, tbd, see below, see text, various")
 
 # Sentences and noun phrases
 
@@ -83,29 +87,37 @@ INFOBOX_PART = re.compile(r"/.*| (?:begin|start|end|image|career|characteristics
 """What follows the class in the names of an infobox that is spread over several templates."""
 LAYOUT_PARAMETER = re.compile(
     r"""
-    image|caption|pushpin|locmap|bgcolo|footnote|mapsize|logo(?!s)|coord|signature|screenshot
-    | (?:^|_)(?:img|photo|picture|pic|map|alt|upright|icon|px|refs?|references|embed|embedded|module|css)\d*(?:_|$)
+    (?<!pilgr)image|caption|pushpin|locmap|bgcolo|footnote|(?:map|frame)size|logo(?!s)|coord(?!inator)|signature
+    | screenshot|^img|(?:^|_)alt\d*$|(?<!hair)(?<!eye)(?<!hair_)(?<!eye_)colou?r(?:\d*|_text)$|italic_title
+    | (?:^|_)(?:img|photo|picture|pic|map|upright|icon|px|refs?|references|embed|embedded|module|css)\d*(?:_|$)
     | (?:^|_)(?:flag|seal|shield|cover|badge|crest|symbol|font|text|title|header|label|box|border)
       _?(?:size|width|style|link|colou?r|align|position|border)
-    | ^(?:cover|background|landscape|align|float|border|bg|fg|colou?r\d*|child|nocat|collapsible|display|hide_header
-      |unit_pref|auto|section\d+|(?:ship_)?flag(?:_[ps]\d+)?|(?:body|above|data)(?:style|class)|dot_[xy]|[xy]
-      |(?:line|family)_?colou?r|\w*updated?|(?:left|right)arm\d*|(?:body|shorts|socks)\d|pattern_\w+)$
+    | ^(?:cover|background|landscape|align|float|border|bg|fg|child|nocat|collapsible|hide_header
+      |unit_pref|auto|section\d+|(?:ship_)?flag(?:_[ps]\d+)?|(?:body|above|below|data)(?:style|class)|dot_[xy]
+      |\w*updated?|(?:left|right)arm\d*|(?:body|shorts|socks)\d|pattern_\w+)$
     | ^(?:lat|long?)_?(?:[dms]|deg|min|sec|dir|ns|ew|degrees|minutes|seconds|direction|g?itude)?$
     """,
     re.VERBOSE,
 )
 """Parameters that say how an infobox looks, or where its facts come from."""
+INFOBOXES_NAMING_THEIR_CLASS = _names("geobox")
+"""As in {{Geobox|River|...}}."""
+SPECIES_NAMES = {"binomial": ("genus", "species"), "trinomial": ("genus", "species", "subspecies")}
+"""What a taxobox states, and the parts that a speciesbox builds it from."""
 EMPTY_VALUES = _names("n/a, tba, tbd, unknown")
 
 # Wikipedia: templates, by what they show
 
 SILENT_TEMPLATE = re.compile(
     r"""
-    cite|citation\ needed|harv|sfn|efn|ref(?:n|list|\ |$)|note|ipa|pron|respell|audio|listen|coor|flag\ ?icon|flagdeco
+    cite|citation\ needed|\#|user$|s-[a-z]{2}|wik(?:t|i)|expand|merge|distinguish|tree\ list|post-?nom
+    | harv|sfn|efn|ref(?:n|list|\ |$)|note|ipa|api$|pron|respell|audio|listen|coor|flag\ ?icon|flagdeco
     | (?:r|rp|gr|cn|fact|fn|tag|anchor|sup|0|-|clear|dead\ link|clarify|when|who|which|where|by\ whom|dubious|update
       |page\ needed|webarchive|inflation.*|legend.*|colou?r\ ?(?:box|sample)|rating.*|medal.*|increase|decrease|steady
-      |profit|loss|gain|kia|pow|wia|dagger|goal|yel|shipboxflag|.*\ flag|.*icon|rint|ric|nrisref|london\ ?gazette
-      |main|see\ ?also|about|for|further|details|redirect.*|other\ ?uses.*|distinguish|dablink|hatnote|portal.*
+      |profit|loss|gain|kia|pow|wia|dagger|goal|winning\ percentage|yel|shipboxflag|.*\ flag|.*icon
+      |.*shield|age(?:\ in.*)?
+      |rint|ric|nrisref|london\ ?gazette
+      |main|see\ ?also|about|for|further|details|redirect.*|other\ ?uses.*|dablink|hatnote|portal.*
       |persondata|(?:multiple|double|triple|wide)\ images?|location\ map.*|.*quote.*|multiple\ issues|article\ issues
       |track\ ?list.*|album\ ratings|singles|extra\ .*|external\ .*|.*sidebar.*|navbox.*|campaignbox.*|afc\ .*)$
     """,
@@ -118,8 +130,8 @@ FIXED_TEMPLATES = {
     **dict.fromkeys(_names("mdash, em dash"), "—"),
     **dict.fromkeys(_names("nbsp, sp, space, spaces, thinsp"), " "),
     **dict.fromkeys(_names("break, br, ·, •, dot, middot, bull, *, ·w, •w, ·wrap, •wrap"), "<br>"),
-    **dict.fromkeys(_names("usa, us, united states"), "United States"),
-    **dict.fromkeys(_names("uk, gbr"), "United Kingdom"),
+    **dict.fromkeys(_names("usa, us, united states, film us, filmus"), "United States"),
+    **dict.fromkeys(_names("uk, gbr, film uk, filmuk"), "United Kingdom"),
     "'": "&#39;", "`": "&#39;", "'s": "&#39;s", "' \"": "&#39;\"", "!": "|", "=": "=", "okina": "ʻ", "nbhyph": "-",
     "arg": "Argentina", "aus": "Australia", "aut": "Austria", "bel": "Belgium", "bra": "Brazil", "can": "Canada",
     "chn": "China", "den": "Denmark", "deu": "Germany", "eng": "England", "esp": "Spain", "fin": "Finland",
@@ -134,27 +146,29 @@ PATTERN_TEMPLATES = {
         _names("""
             nowrap, nobr, nobreak, small, smaller, big, larger, large, huge, center, centre, sic, abbr, tooltip, em,
             strong, smallcaps, sc, unicode, polytonic, iast, nastaliq, noitalic, nobold, nihongo, nihongo2, marriage,
-            flag, flagu, flagcountry, flag country, url, official url, nts, ill, interlanguage link, math, mvar, sub
+            flag, flagu, flagcountry, flag country, url, official url, nts, ill, interlanguage link, math, mvar, sub,
+            nbay, ye, ntsp, oldstyledateny
         """),
         "{0}",
     ),
     **dict.fromkeys(_names("sort, color, colour, nihongo3"), "{1}"),
-    **dict.fromkeys(_names("sortname, ship"), "{0} {1}"),
+    **dict.fromkeys(_names("sortname, ship, jct, jcon, oldstyledate"), "{0} {1}"),
     **dict.fromkeys(_names("circa, c., ca"), "c. {0}"),
     **dict.fromkeys(_names("us$, usd"), "US${0}"),
-    **dict.fromkeys(_names("city-state, city state"), "{0}, {1}"),
+    **dict.fromkeys(_names("city-state, city state, uscity"), "{0}, {1}"),
+    **dict.fromkeys(_names("fossil range, fossilrange, geological range"), "{0}–{1}"),
     **dict.fromkeys(_names("sclass, sclass-, sclass2, sclass2-"), "{0}-class {1}"),
     **{prefix: prefix.upper() + " {0}" for prefix in _words("uss hms hmas hmcs hmnzs sms ss mv rms usns usat uscgc")},
-    "gbp": "£{0}", "inr": "₹{0}", "inrconvert": "₹{0}", "e": "×10^{0}", "jct": "{1} {2}",
+    "gbp": "£{0}", "inr": "₹{0}", "inrconvert": "₹{0}", "e": "×10^{0}",
+    "ma": "{0} million years ago", "oldstyledatedy": "{0}, {1}",
     "floruit": "fl. {0}", "isbn": "ISBN {0}", "bibleverse": "{0} {1} {2}", "ushr": "{0} {1}",
 }  # fmt: skip
 """What a template shows, given its first three unnamed arguments."""
+BARE_TEMPLATES = {"circa": "c.", "c.": "c.", "floruit": "fl.", "us$": "US$", "usd": "US$", "gbp": "£", "inr": "₹"}
+"""What some of those show when given none."""
 LAST_ARGUMENT_TEMPLATES = _names("lang, transl, transliteration, script, resize, longitem, rtl-lang")
 LANGUAGE_TEMPLATE_PREFIX = "lang-"
-LIST_TEMPLATES = _names("""
-    plainlist, plain list, flatlist, flat list, ubl, ublist, unbulleted list, hlist, br list, br separated entries,
-    bulleted list, ordered list, collapsible list, comma separated entries, endplainlist, startflatlist, endflatlist
-""")
+LIST_TEMPLATE = re.compile(r".*list$|.* separated entries$|ubl$")
 COLUMNS_TEMPLATE = re.compile(r"col(?:umn)?s?\b|div col")
 RELEASE_TEMPLATES = _names("vgrelease, vgrelease new, video game release, vgr")
 """These take regions and dates in turn, or dates named by region."""
@@ -162,9 +176,15 @@ DATE_TEMPLATE = re.compile(
     r"(?:birth|death|start|end|film|release)[ -]?(?:date|year).*|(?:bda|dda|b-da|d-da|dob|dts|date)$"
 )
 DAY_FIRST_PARAMETER = "df"
-DATED_TEMPLATES = {"as of": "As of"}
+DATED_TEMPLATES = {"as of": "As of", "asof": "As of"}
 """Templates that put words before a date."""
-QUANTITY_TEMPLATES = _names("convert, cvt")
+QUANTITY_TEMPLATES = _names("convert, cvt, convert/spell")
+CONVERSION_TEMPLATE = re.compile(r"(?:pop density )?(\w+) to \w+$")
+"""As in {{km to mi|410}}."""
+VALUE_TEMPLATES = _names("val")
+UNIT_PARAMETERS = ("u", "ul")
+CHINESE_TEMPLATE = re.compile(r"zh(?:-[cstpw]+)?$")
+"""These name each argument after its script."""
 RANGE_WORDS = {
     "to": " to ", "to(-)": " to ", "and": " and ", "and(-)": " and ", "or": " or ", "by": " by ", "x": " × ",
     "×": " × ", "-": "–", "–": "–", "+/-": " ± ",

@@ -4,9 +4,10 @@ import re
 from functools import partial
 
 from luchs_corpus import english
+from luchs_corpus.wiki.guesses import show_unknown
 from luchs_corpus.wiki.markup import LINK, TEMPLATE, parse_template, split_template
 from luchs_corpus.wiki.site import ARTICLE, CATEGORY, FILE, Site, page_name
-from luchs_corpus.wiki.templates import show_known, show_unknown
+from luchs_corpus.wiki.templates import show_known
 from luchs_corpus.wiki.typography import plain, unescape
 
 Links = dict[str, str]
@@ -52,6 +53,7 @@ class Cleaner:
             return ""
         template = parse_template(name, arguments)
         template.unnamed = [self.show_templates(argument) for argument in template.unnamed]
+        template.named = {key: self.show_templates(argument) for key, argument in template.named.items()}
         if (shown := show_known(template)) is not None:
             return shown
         if "\n" in match[0]:  # laid out as a box
@@ -73,7 +75,7 @@ class Cleaner:
             if not target.startswith(":") and (namespace in (FILE, CATEGORY) or (is_abroad and not label)):
                 return str(trail)
             target, is_article = target.lstrip(": "), namespace == ARTICLE and not is_abroad
-        anchor: str = (self._show_links(label, None).strip() or target.strip()) + trail
+        anchor: str = (self._show_links(label, None).rpartition("|")[2].strip() or target.strip()) + trail
         if links is not None and is_article and (title := page_name(unescape(target))):
             links.setdefault(plain(anchor), title)
         return anchor

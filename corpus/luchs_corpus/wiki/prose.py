@@ -11,6 +11,7 @@ from luchs_corpus.wiki.outline import heading_of
 
 _NOT_PROSE = ("*", "#", ":", ";", "|", "!", "=", "----")
 _TABLE_INDENT = ": \t"
+_MAX_LINK_GAP = 5000
 
 
 def read_prose(wikitext: str, cleaner: Cleaner, sentences: int | None) -> tuple[str, Links]:
@@ -27,12 +28,20 @@ def read_prose(wikitext: str, cleaner: Cleaner, sentences: int | None) -> tuple[
             paragraph = paragraph[: ends[-1]].rstrip()
             sentences -= len(ends) - 1
         kept.append(paragraph)
-        for anchor, title in found.items():
-            if anchor and anchor in paragraph:
-                links.setdefault(anchor, title)
+        for anchor in _anchors_within(paragraph, found):
+            links.setdefault(anchor, found[anchor])
         if sentences == 0:
             break
     return "\n".join(kept), links
+
+
+def _anchors_within(text: str, links: Links) -> Iterator[str]:
+    """Each is looked for only a little way past the one before, which keeps time linear."""
+    place = 0
+    for anchor in filter(None, links):
+        if (found := text.find(anchor, place, place + _MAX_LINK_GAP)) >= 0:
+            place = found
+            yield anchor
 
 
 def _paragraphs(wikitext: str) -> Iterator[str]:

@@ -26,7 +26,6 @@ class Site(Struct, frozen=True):
     """By their local names, in lower case."""
     address: str = ""
     """What stands before the title in a page's URL."""
-    language: str = "en"
 
     def split(self, title: str) -> tuple[int, str]:
         """A title's namespace, and its name there."""
@@ -69,7 +68,7 @@ def read_site(path: Path, header: bytes) -> Site:
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise damaged(path, f"corrupt: its <siteinfo> cannot be read ({error})") from None
     address = _address(root.findtext(".//{*}base", ""), root.findtext(".//{*}dbname", ""))
-    return Site(namespaces, address, root.get("{http://www.w3.org/XML/1998/namespace}lang", "en"))
+    return Site(namespaces, address)
 
 
 def _address(main_page: str, database: str) -> str:

@@ -9,43 +9,39 @@ from luchs_corpus.wiki.markup import Template
 BREAK = "<br>"
 """Stands between the items of a list."""
 
-_NUMBER = re.compile(r"[-−+]?[\d.,]*\d[\d.,/+]*")
+_NUMBER = re.compile(r"\d[\d.,/+]*")
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)")
-_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-\w+)?")
-_NUMBERED = re.compile(r"\d|[ivx]+(?:e|er|re)\b")
-_MAX_WORD_ARGUMENTS = 4
+_MAX_QUANTITY_ARGUMENTS = 8
 
 
 def show_known(template: Template) -> str | None:
     """None for a template that is not known. Its arguments have had their own templates shown."""
     name, unnamed = template.name, template.unnamed
     if pattern := english.PATTERN_TEMPLATES.get(name):
-        return pattern.format(*unnamed, "", "", "").strip(" ,") if unnamed else ""
+        return pattern.format(*unnamed, "", "").strip(" ,–") if unnamed else english.BARE_TEMPLATES.get(name)
     if show := _KINDS.get(name):
         return show(template)
     if english.DATE_TEMPLATE.match(name):
         return _date(template)
+    if english.LIST_TEMPLATE.match(name):
+        return _items(unnamed)
     if name.startswith(english.LANGUAGE_TEMPLATE_PREFIX):
-        return unnamed[0] if unnamed else ""
+        return _first_argument(template)
+    if english.CHINESE_TEMPLATE.match(name):
+        return _first_argument(template) or next(iter(template.named.values()), "")
+    if unnamed and (conversion := english.CONVERSION_TEMPLATE.match(name)):
+        return f"{unnamed[0]} {conversion[1]}"
     return None
 
 
-def show_unknown(template: Template, spelling: str, before: str, after: str) -> str:
-    """A guess from its place: a template stands for words where a word could stand, and is a note elsewhere.
-
-    `spelling` is its name as written; `before` and `after` are a little of the text on either side.
-    """
-    words = [word for word in template.unnamed if word]
-    if not template.unnamed:
-        is_suffix = before[-1:].isdigit() and spelling.islower() and len(spelling) <= 2  # 2{{e}}
-        return spelling if not template.named and (is_suffix or _NUMBERED.match(template.name)) else ""
-    is_note = before.endswith((".", ",", ";", ". ", "]]")) or before[-1:].isalnum()
-    if is_note or not words or len(words) > _MAX_WORD_ARGUMENTS or template.name.startswith("#"):
-        return ""
-    if words[0][0].isdigit():  # a date or a quantity, in parts
-        return " ".join(words[:3])
-    word = words[1] if len(words) > 1 and _LANGUAGE_CODE.fullmatch(words[0]) else words[0]
-    return "" if word in after else word  # an icon repeats the words beside it
+def join_parts(parts: list[str]) -> str:
+    """A date or a quantity from its arguments, in any language: "3 mai 1990", "3/5/1990", "12 km2"."""
+    parts = list(filter(None, parts))[:3]
+    if len(parts) == 3 and all(map(str.isdecimal, parts)):
+        return "/".join(parts)
+    if len(parts) == 3 and parts[2] in ("2", "3"):
+        return f"{parts[0]} {parts[1]}{parts[2]}"
+    return " ".join(parts)
 
 
 def _date(template: Template) -> str:
@@ -57,7 +53,7 @@ def _date(template: Template) -> str:
         parts = list(iso.groups())
     year, month, day = [*parts, "", ""][:3]
     if len(year) <= 2 and not _within(day, 31):  # the day comes first, and the month is spelt out
-        return " ".join(filter(None, parts))
+        return join_parts(parts)
     if not year.isdecimal():
         return parts[0]
     month_number = 0 if "year" in template.name else english.MONTH_NUMBERS.get(month.lower()) or _within(month, 12)
@@ -76,7 +72,7 @@ def _dated(template: Template) -> str:
 
 def _quantity(template: Template) -> str:
     """The quantity as its author gave it, without the conversion: "5 to 9 km", "6 ft 2 in"."""
-    amount, *rest = template.unnamed or [""]
+    amount, *rest = template.unnamed[:_MAX_QUANTITY_ARGUMENTS] or [""]
     while len(rest) > 1 and rest[0] in english.RANGE_WORDS:
         amount += english.RANGE_WORDS[rest[0]] + rest[1]
         del rest[:2]
@@ -85,7 +81,12 @@ def _quantity(template: Template) -> str:
     return " ".join([amount, *(english.UNIT_SPELLINGS.get(part, part) for part in parts)])
 
 
-def _measure(template: Template) -> str:
+def _value(template: Template) -> str:
+    units = (template.named.get(parameter, "") for parameter in english.UNIT_PARAMETERS)
+    return f"{_first_argument(template)} {''.join(units)}".strip()
+
+
+def measure(template: Template) -> str:
     return " ".join(f"{size} {unit}" for unit, size in template.named.items() if size and unit in english.MEASURE_UNITS)
 
 
@@ -105,13 +106,13 @@ def _duration(template: Template) -> str:
     return ":".join([first, *(part.zfill(2) for part in rest)])
 
 
-def _items(template: Template) -> str:
-    return BREAK.join(template.unnamed)
+def _items(items: list[str]) -> str:
+    return BREAK.join(["", *items, ""])
 
 
 def _releases(template: Template) -> str:
     by_region = [date for region, date in template.named.items() if region.isupper()]
-    return BREAK.join(by_region + template.unnamed[1::2])
+    return _items(by_region + template.unnamed[1::2])
 
 
 def _last_argument(template: Template) -> str:
@@ -125,10 +126,10 @@ def _first_argument(template: Template) -> str:
 _KINDS: dict[str, Callable[[Template], str]] = {
     **dict.fromkeys(english.DATED_TEMPLATES, _dated),
     **dict.fromkeys(english.QUANTITY_TEMPLATES, _quantity),
-    **dict.fromkeys(english.MEASURE_TEMPLATES, _measure),
+    **dict.fromkeys(english.MEASURE_TEMPLATES, measure),
+    **dict.fromkeys(english.VALUE_TEMPLATES, _value),
     **dict.fromkeys(english.FRACTION_TEMPLATES, _fraction),
     **dict.fromkeys(english.DURATION_TEMPLATES, _duration),
-    **dict.fromkeys(english.LIST_TEMPLATES, _items),
     **dict.fromkeys(english.RELEASE_TEMPLATES, _releases),
     **dict.fromkeys(english.LAST_ARGUMENT_TEMPLATES, _last_argument),
     "formatnum": _first_argument,
