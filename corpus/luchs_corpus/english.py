@@ -87,15 +87,20 @@ INFOBOX_PART = re.compile(r"/.*| (?:begin|start|end|image|career|characteristics
 """What follows the class in the names of an infobox that is spread over several templates."""
 LAYOUT_PARAMETER = re.compile(
     r"""
+    # anywhere in the name
     (?<!pilgr)image|caption|pushpin|locmap|bgcolo|footnote|(?:map|frame)size|logo(?!s)|coord(?!inator)|signature
-    | screenshot|^img|(?:^|_)alt\d*$|(?<!hair)(?<!eye)(?<!hair_)(?<!eye_)colou?r(?:\d*|_text)$|italic_title
+    | screenshot|^img|italic_title
+    # its last word
+    | (?:^|_)alt\d*$ | updated?$ | (?<!hair)(?<!eye)(?<!hair_)(?<!eye_)colou?r(?:\d*|_text)$
+    # any of its words
     | (?:^|_)(?:img|photo|picture|pic|map|upright|icon|px|refs?|references|embed|embedded|module|css)\d*(?:_|$)
     | (?:^|_)(?:flag|seal|shield|cover|badge|crest|symbol|font|text|title|header|label|box|border)
-      _?(?:size|width|style|link|colou?r|align|position|border)
-    | ^(?:cover|background|landscape|align|float|border|bg|fg|child|nocat|collapsible|hide_header
-      |unit_pref|auto|section\d+|(?:ship_)?flag(?:_[ps]\d+)?|(?:body|above|below|data)(?:style|class)|dot_[xy]
-      |\w*updated?|(?:left|right)arm\d*|(?:body|shorts|socks)\d|pattern_\w+)$
-    | ^(?:lat|long?)_?(?:[dms]|deg|min|sec|dir|ns|ew|degrees|minutes|seconds|direction|g?itude)?$
+      _?(?:size|width|style|link|align|position|border)
+    # the whole name: switches, a team's kit, coordinates
+    | ^(?:cover|background|landscape|align|float|border|bg|fg|child|nocat|collapsible|hide_header|unit_pref|auto
+      |section\d+|(?:ship_)?flag(?:_[ps]\d+)?|(?:body|above|below|data)(?:style|class))$
+    | ^(?:(?:left|right)arm\d*|(?:body|shorts|socks)\d|pattern_\w+)$
+    | ^(?:dot_[xy]|(?:lat|long?)_?(?:[dms]|deg|min|sec|dir|ns|ew|degrees|minutes|seconds|direction|g?itude)?)$
     """,
     re.VERBOSE,
 )
@@ -110,20 +115,28 @@ EMPTY_VALUES = _names("n/a, tba, tbd, unknown")
 
 SILENT_TEMPLATE = re.compile(
     r"""
-    cite|citation\ needed|\#|user$|s-[a-z]{2}|wik(?:t|i)|expand|merge|distinguish|tree\ list|post-?nom
-    | harv|sfn|efn|ref(?:n|list|\ |$)|note|ipa|api$|pron|respell|audio|listen|coor|flag\ ?icon|flagdeco
-    | (?:r|rp|gr|cn|fact|fn|tag|anchor|sup|0|-|clear|dead\ link|clarify|when|who|which|where|by\ whom|dubious|update
-      |page\ needed|webarchive|inflation.*|legend.*|colou?r\ ?(?:box|sample)|rating.*|medal.*|increase|decrease|steady
-      |profit|loss|gain|kia|pow|wia|dagger|goal|winning\ percentage|yel|shipboxflag|.*\ flag|.*icon
-      |.*shield|age(?:\ in.*)?
-      |rint|ric|nrisref|london\ ?gazette
-      |main|see\ ?also|about|for|further|details|redirect.*|other\ ?uses.*|dablink|hatnote|portal.*
-      |persondata|(?:multiple|double|triple|wide)\ images?|location\ map.*|.*quote.*|multiple\ issues|article\ issues
-      |track\ ?list.*|album\ ratings|singles|extra\ .*|external\ .*|.*sidebar.*|navbox.*|campaignbox.*|afc\ .*)$
+    # sources and notes
+    cite|harv|sfn|efn|ref(?:n|list|\ |$)|note|london\ ?gazette|inflation|(?:r|rp|gr|fn|sup|webarchive|nrisref)$
+    # editors' remarks
+    | citation\ needed|expand|merge|(?:multiple|article)\ issues|afc\ |user$
+    | (?:cn|fact|dead\ link|clarify|when|who|which|where|by\ whom|dubious|update|page\ needed)$
+    # pronunciations, and what is worked out from other values
+    | ipa|pron|respell|audio|listen|coor|post-?nom|(?:api|age|age\ in.*|winning\ percentage)$
+    # icons
+    | flag\ ?icon|flagdeco|legend|rating|medal|colou?r\ ?(?:box|sample)|.*(?:\ flag|icon|shield)$
+    | (?:increase|decrease|steady|profit|loss|gain|kia|pow|wia|dagger|goal|yel|shipboxflag|rint|ric)$
+    # pointers to other pages
+    | redirect|other\ ?uses|distinguish|portal|wik[ti]|s-[a-z]{2}
+    | (?:main|see\ ?also|about|for|further|details|dablink|hatnote)$
+    # boxes that are not infoboxes
+    | (?:multiple|double|triple|wide)\ image|location\ map|track\ ?list|tree\ list|extra\ |external\ |navbox|campaignbox
+    | .*(?:quote|sidebar)|(?:persondata|album\ ratings|singles)$
+    # layout, and instructions to the wiki
+    | \#|(?:0|-|clear|anchor|defaultsort|displaytitle|short\ description)$
     """,
     re.VERBOSE,
 )
-"""Notes, sources, pronunciations, icons and notices."""
+"""Templates that add nothing to a sentence or a value, by how their names begin."""
 FIXED_TEMPLATES = {
     **dict.fromkeys(_names("ndash, en dash, --"), "–"),
     **dict.fromkeys(_names("snd, spnd, snds, spaced ndash, spaced en dash, dash"), " – "),
@@ -168,7 +181,7 @@ BARE_TEMPLATES = {"circa": "c.", "c.": "c.", "floruit": "fl.", "us$": "US$", "us
 """What some of those show when given none."""
 LAST_ARGUMENT_TEMPLATES = _names("lang, transl, transliteration, script, resize, longitem, rtl-lang")
 LANGUAGE_TEMPLATE_PREFIX = "lang-"
-LIST_TEMPLATE = re.compile(r".*list$|.* separated entries$|ubl$")
+LIST_TEMPLATE = re.compile(r".*(?<!a)list$|.* separated entries$|ubl$")
 COLUMNS_TEMPLATE = re.compile(r"col(?:umn)?s?\b|div col")
 RELEASE_TEMPLATES = _names("vgrelease, vgrelease new, video game release, vgr")
 """These take regions and dates in turn, or dates named by region."""

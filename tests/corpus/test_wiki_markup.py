@@ -49,11 +49,13 @@ def lists(wikitext):
             "Use <nowiki>[[x]] {{y}}</nowiki> or [http://x.org this] if a < b > c",
             "Use [[x]] {{y}} or this if a < b > c",
         ),
+        ("Al ({{IPA|æl}} or {{IPA|al}}) sang", "Al sang"),
         ("R&reg &amp; A&ndash;Z", "R&reg & A–Z"),
         ("'''{{PAGENAME}}''' is a film.{{unheard of|Smith}}", "Topic is a film."),
         ("He won in {{unheard of|1990}} at {{stnlnk|Banbury}}.", "He won in 1990 at Banbury."),
         ("{{hatnote of sorts|Other}}\n:''For x, see y.''\nOne\nline.\n\n* item\nTwo.", "One line.\nTwo."),
         ("One.\n{| class=x\n| a\n{|\n| b\n|}\nmore\n|}\nTwo.\n==See also==\nThree.", "One.\nTwo."),
+        ("{{notice|Words}}[[File:a.jpg]]\nOne.", "One."),
         ("{{Infobox x\n| a = b\nOne.", "One."),
     ],
 )
@@ -162,7 +164,7 @@ def test_a_box_of_one_template_a_row_is_one_infobox():
 
 def test_nested_lists_stand_apart_and_sources_are_left_out():
     assert lists(
-        "==Fruit==\n* [[fig]]\n*# a\n*# b\n* plum<ref>x</ref>\n* [http://x.org site]\n\n{{columns-list|2|\n* c\n* d}}\n"
+        "==Fruit==\n* [[fig]]\n*# a\n*# b\n\n* plum<ref>x</ref>\n* [http://x.org site]\nOr:\n{{columns-list|2|\n* c\n* d}}\n"
         "==References==\n* book\n===Web===\n* page\n==More==\n# e"
     ) == [("Fruit", ["a", "b"]), ("Fruit", ["fig", "plum"]), ("Fruit", ["c", "d"]), ("More", ["e"])]
 

@@ -54,7 +54,8 @@ def _unwrapped(line: str) -> list[str]:
 
 
 def _bullet_lists(section: list[str], cleaner: Cleaner) -> Iterator[list[str]]:
-    for is_list, run in groupby(section, lambda line: line.startswith(("*", "#", ":"))):
+    filled = filter(None, section)  # editors often leave blank lines between items
+    for is_list, run in groupby(filled, lambda line: line.startswith(("*", "#", ":"))):
         open_lists: dict[str, list[str]] = {}  # by their bullets, such as "*#"
         for match in filter(None, map(_ITEM.match, run)) if is_list else ():
             bullets, source = match.groups()

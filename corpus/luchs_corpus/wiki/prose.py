@@ -6,7 +6,7 @@ from itertools import islice
 from luchs_corpus import english
 from luchs_corpus.sentences import sentence_ends
 from luchs_corpus.wiki.cleaner import Cleaner, Links
-from luchs_corpus.wiki.markup import TEMPLATE, lines
+from luchs_corpus.wiki.markup import LINK, TEMPLATE, lines
 from luchs_corpus.wiki.outline import heading_of
 
 _NOT_PROSE = ("*", "#", ":", ";", "|", "!", "=", "----")
@@ -73,8 +73,8 @@ def _prose_lines(wikitext: str) -> Iterator[str]:
 
 
 def _is_only_templates(line: str) -> bool:
-    """A notice or a box; or the first line of one that is never closed."""
+    """A notice or a box, perhaps beside a picture; or the first line of one that is never closed."""
     if not line.startswith("{{"):
         return False
-    rest = TEMPLATE.sub("", line).strip()
+    rest = LINK.sub("", TEMPLATE.sub("", line)).strip()
     return not rest or rest.startswith("{{")

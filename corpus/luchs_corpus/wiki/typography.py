@@ -20,6 +20,7 @@ _MENDS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (rf"\b(?i:{'|'.join(sorted(english.PRONUNCIATION_WORDS))}):? ?(?=[,;)])", ""),
+        (rf"(?<=\()[ ,](?:{'|'.join(sorted(english.CONJUNCTIONS))}) ?(?=[,;)])", ""),
         (r"(?<=[(;,]) ?\w+(?: \w+)?: ?(?=[,;)])", ""),
         (r"([,;:])(?: ?[,;])+", r"\1"),
         (r"\([ ,;:]+", "("),
