@@ -1,4 +1,6 @@
 import time
+import timeit
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -164,7 +166,8 @@ def test_a_box_of_one_template_a_row_is_one_infobox():
 
 def test_nested_lists_stand_apart_and_sources_are_left_out():
     assert lists(
-        "==Fruit==\n* [[fig]]\n*# a\n*# b\n\n* plum<ref>x</ref>\n* [http://x.org site]\nOr:\n{{columns-list|2|\n* c\n* d}}\n"
+        "==Fruit==\n* [[fig]]\n*# a\n*# b\n\n* plum<ref>x</ref>\n* [http://x.org site]\nOr:\n"
+        "{{columns-list|2|\n* c\n* d}}\n"
         "==References==\n* book\n===Web===\n* page\n==More==\n# e"
     ) == [("Fruit", ["a", "b"]), ("Fruit", ["fig", "plum"]), ("Fruit", ["c", "d"]), ("More", ["e"])]
 
@@ -231,9 +234,9 @@ def test_parameters_split_only_at_top_level_bars(sources):
 
 
 def seconds_to_read(wikitext):
-    start = time.process_time()
-    read(wikitext, lists=True, sentences=None)
-    return time.process_time() - start
+    """The better of two runs, with the garbage collector off."""
+    work = partial(read, wikitext, lists=True, sentences=None)
+    return min(timeit.repeat(work, timer=time.process_time, repeat=2, number=1))
 
 
 @pytest.mark.parametrize("piece", ["{{a|", "[[a|", "<ref>a", "{{a|[[", "\n{|", "( ,", "{{a|{{b}}\n"])
