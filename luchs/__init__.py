@@ -1,1 +1,53 @@
-"""Learn text extractors from the records you already have."""
+"""Learn text extractors from the records you already have.
+
+model = luchs.train("records.jsonl", "my-model")
+facts = model.extract(text="Ben Nevis rises to 1,345 m in Scotland.")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from luchs.indexes import Index as Index
+    from luchs.indexes import open_index as open_index
+    from luchs.models import Model as Model
+    from luchs.models import load as load
+    from luchs.reading import read as read
+    from luchs.training import train as train
+    from luchs_corpus.errors import LuchsError as LuchsError
+    from luchs_corpus.records import PhraseList as PhraseList
+    from luchs_corpus.records import Record as Record
+    from luchs_corpus.shards import ReadOptions as ReadOptions
+    from luchs_corpus.tally import Tally as Tally
+    from luchs_extractor.classifier import Classification as Classification
+    from luchs_extractor.facts import Fact as Fact
+    from luchs_indexer.tiers import Tiers as Tiers
+
+# Names load on first use, so that a command pays only for the libraries that it needs.
+_HOMES = {
+    "Index": "luchs.indexes",
+    "open_index": "luchs.indexes",
+    "Model": "luchs.models",
+    "load": "luchs.models",
+    "read": "luchs.reading",
+    "train": "luchs.training",
+    "LuchsError": "luchs_corpus.errors",
+    "PhraseList": "luchs_corpus.records",
+    "Record": "luchs_corpus.records",
+    "ReadOptions": "luchs_corpus.shards",
+    "Tally": "luchs_corpus.tally",
+    "Classification": "luchs_extractor.classifier",
+    "Fact": "luchs_extractor.facts",
+    "Tiers": "luchs_indexer.tiers",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'luchs' has no attribute '{name}'")
+        return getattr(import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,5 +1,8 @@
 """What can go wrong that a user can put right. Each message gives the cause, the place and the way out."""
 
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
 
 class LuchsError(Exception):
     """The base of every error that Luchs raises on purpose."""
@@ -19,3 +22,11 @@ class StoreError(LuchsError):
 
 class NothingToLearnError(LuchsError):
     """The records give no attribute enough matches."""
+
+
+def require_known(what: str, names: Iterable[str], known: Collection[str], place: str) -> None:
+    """Refuse a name that is not among the known ones, and suggest the nearest."""
+    for name in names:
+        if name not in known:
+            nearest = get_close_matches(name, set(known), n=5, cutoff=0)
+            raise SettingError(f"There is no {what} '{name}' in {place}. The nearest: {', '.join(nearest) or 'none'}.")

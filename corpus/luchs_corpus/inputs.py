@@ -42,6 +42,13 @@ class Sources:
         if set(map(_kind, self._known)) - {Kind.UNKNOWN} == {Kind.TEXT}:
             require_a_document([file for file in files if file.kind is Kind.TEXT])
 
+    def fingerprint(self) -> list[tuple[str, str, int, int]] | None:
+        """What changes when the inputs do; None unless they are all files that can be read again."""
+        files = [source for source in self._known if isinstance(source, File) and source.path.is_file()]
+        if len(files) < len(self._known):
+            return None
+        return [(str(file), file.name, file.path.stat().st_size, file.path.stat().st_mtime_ns) for file in files]
+
     def shards(self, options: ReadOptions) -> Iterator[Shard]:
         strangers = Batch()
 

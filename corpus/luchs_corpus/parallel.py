@@ -9,12 +9,14 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 from multiprocessing import parent_process
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from luchs_corpus.errors import LuchsError
 
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
+
+_work: Callable[[Any], Any]
 
 
 def available_cores() -> int:
@@ -31,11 +33,11 @@ def parallel_map(
     if jobs == 1 or len(first) < 2:
         yield from map(work, chain(first, pieces))
         return
-    pool = ProcessPoolExecutor(jobs, initializer=_follow_parent)
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
     pending: deque[Future[Result]] = deque()
     try:
         for piece in chain(first, pieces):
-            pending.append(pool.submit(work, piece))
+            pending.append(pool.submit(_do, piece))
             if len(pending) > jobs * ahead:
                 yield pending.popleft().result()
         while pending:
@@ -46,8 +48,14 @@ def parallel_map(
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
-    """End quietly on Ctrl-C, and when the parent is killed: an orphan would wait for work forever."""
+def _do(piece: Any) -> Any:
+    return _work(piece)
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    """Take the work once, with all that it holds. End quietly on Ctrl-C, and when the parent is killed."""
+    global _work
+    _work = work
 
     def exit_with_parent() -> None:
         if parent := parent_process():

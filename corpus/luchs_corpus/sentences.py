@@ -1,5 +1,6 @@
 """Where sentences end."""
 
+import re
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -7,14 +8,18 @@ import sentencex
 
 # sentencex's time grows with the square of a paragraph's length, so a long text goes in windows.
 WINDOW = 20_000
+# It panics on a space of several bytes, as in "A\u00a0.", and refuses lone surrogates.
+UNSAFE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ud800-\udfff]")
 
 
-def sentence_ends(text: str, language: str = "en") -> Iterator[int]:
+def sentence_ends(text: str) -> Iterator[int]:
     """The offset after each sentence and the space behind it. Blank lines count as sentences."""
     start = 0
     while start < len(text):
         window = text[start : start + WINDOW]
-        ends = list(accumulate(map(len, sentencex.segment(language, window)), initial=start))[1:]
+        if not window.isascii():
+            window = UNSAFE.sub(" ", window)
+        ends = list(accumulate(map(len, sentencex.segment("en", window)), initial=start))[1:]
         if start + WINDOW < len(text) and len(ends) > 1:
             ends.pop()  # cut by the window: the next one starts with it
         yield from ends

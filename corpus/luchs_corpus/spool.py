@@ -13,7 +13,7 @@ from xxhash import xxh3_64_digest
 from luchs_corpus import cross_references
 from luchs_corpus.cross_references import CrossReferences, merged_class
 from luchs_corpus.errors import StoreError
-from luchs_corpus.inputs import Input, Sources
+from luchs_corpus.inputs import Sources
 from luchs_corpus.parallel import parallel_map
 from luchs_corpus.records import PhraseList, Record
 from luchs_corpus.shards import ReadOptions, Shard
@@ -125,11 +125,8 @@ class Spool(Struct, frozen=True):
             ) from None
 
 
-def read_records(
-    inputs: Iterable[Input], options: ReadOptions, tally: Tally, jobs: int | None = None
-) -> Iterator[Record]:
+def read_records(sources: Sources, options: ReadOptions, tally: Tally, jobs: int | None = None) -> Iterator[Record]:
     """The inputs' records in order. A dump's come only once it is all read: any later page may add to them."""
-    sources = Sources(inputs)
     shards = sources.shards(options)
     return _spooled(shards, tally, jobs) if sources.has_dump else _streamed(shards, tally)
 

@@ -3,6 +3,7 @@
 import pytest
 
 from dumps import page, write_dump
+from luchs_corpus.inputs import Sources
 from luchs_corpus.list_sources import read_lists
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.spool import read_records
@@ -31,7 +32,7 @@ def dump(tmp_path):
 
 
 def test_later_pages_give_an_article_its_class_ancestors_and_synonyms(dump):
-    [eiger] = read_records([dump], ReadOptions(), Tally(), jobs=1)
+    [eiger] = read_records(Sources([dump]), ReadOptions(), Tally(), jobs=1)
     assert eiger.class_ == "mountain"
     assert eiger.ancestors == ["Mountains of Switzerland", "Mountains"]
     assert eiger.synonyms == {"Bernese Alps": ["Berner Alpen"]}

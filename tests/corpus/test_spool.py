@@ -7,6 +7,7 @@ import pytest
 
 from luchs_corpus.cross_references import MOST_ANCESTORS, REDIRECTS_PER_PAGE
 from luchs_corpus.errors import InputError, StoreError
+from luchs_corpus.inputs import Sources
 from luchs_corpus.parallel import parallel_map
 from luchs_corpus.pieces import ReadyShard
 from luchs_corpus.records import PhraseList, Record
@@ -75,6 +76,7 @@ def test_a_killed_fill_resumes(tmp_path):
     program = f"""
 import pathlib
 from luchs_corpus.inputs import shards
+from luchs_corpus.inputs import Sources
 from luchs_corpus.spool import ReadOptions, Spool
 spool = Spool(pathlib.Path({str(tmp_path)!r}, "spool.sqlite"))
 spool.fill(shards([{str(path)!r}], ReadOptions()), 1, lambda number: print(number, flush=True))
@@ -136,5 +138,5 @@ def test_redirects_give_synonyms_to_values_their_parts_and_link_labels(tmp_path)
 def test_records_stream_with_their_tally(tmp_path):
     tally = Tally()
     inputs = [write(tmp_path / "r.jsonl", json_lines({"text": "A"}, {})), {"text": "B"}]
-    assert [each.id for each in read_records(inputs, ReadOptions(), tally, jobs=1)] == ["r.jsonl:1", "1"]
+    assert [each.id for each in read_records(Sources(inputs), ReadOptions(), tally, jobs=1)] == ["r.jsonl:1", "1"]
     assert (tally.counts, tally.skipped) == ({"records read": 2}, {"no text": 1})

@@ -1,0 +1,38 @@
+"""Array types and the few array idioms that every stage uses."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Keys = NDArray[np.uint64]
+"""64-bit hashes that stand for words, phrases and features."""
+
+
+def bounds_of(lengths: Ints | list[int]) -> Ints:
+    """Where each of some adjoining runs starts, and where the last one ends."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: Ints, ends: Ints) -> Ints:
+    """`range(start, end)` for each pair, end to end."""
+    lengths = ends - starts
+    bounds = bounds_of(lengths)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
+
+
+def owners(bounds: Ints) -> Ints:
+    """For each element, the number of the run that holds it."""
+    return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Sorted, without repeats. `np.unique` hashes, which is several times slower on large arrays."""
+    values = np.sort(values, axis=None)
+    return values[np.flatnonzero(np.concatenate([[len(values) > 0], values[1:] != values[:-1]]))]

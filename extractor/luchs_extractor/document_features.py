@@ -1,0 +1,131 @@
+"""What the classifier sees of a document: several kinds of features, each a bag of keys."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from luchs_corpus import english
+from luchs_corpus.arrays import Flags, Ints, Keys, bounds_of, owners
+from luchs_corpus.characters import DIGIT, LOWER, PUNCTUATION, UPPER
+from luchs_corpus.tokens import tokenise_phrases, word_keys
+from luchs_extractor.features import Documents
+from luchs_extractor.phrases import key_phrases
+from luchs_extractor.tables import ABSENT, KeyTable
+
+# A document's beginning says what it is about, and the rest would drown that.
+WORDS_READ = 600
+OPENING = 60
+
+
+class Bag(NamedTuple):
+    documents: Ints
+    keys: Keys
+
+
+class Kind(NamedTuple):
+    bag: Callable[[Documents], Bag]
+    weight: float
+    """The length of this kind's part of a document's vector."""
+    of_page: bool = False
+    """Whether it needs more than the title and the text."""
+
+
+def _where(documents: Documents, keys: Keys, chosen: Flags) -> Bag:
+    return Bag(documents.document_of_token[chosen], keys[chosen])
+
+
+def _title(documents: Documents) -> Bag:
+    return Bag(documents.titles.text_of_each(), documents.titles.words)
+
+
+def _first_sentence(documents: Documents) -> Bag:
+    return _where(documents, documents.tokens.words, documents.sentence_rank_of_token == 0)
+
+
+@cache
+def _table(words: frozenset[str]) -> KeyTable:
+    return KeyTable(word_keys(sorted(words)))
+
+
+def _object_of_be(documents: Documents) -> Bag:
+    """With no parser: the first sentence's words from "is" up to a preposition or the like."""
+    first = np.flatnonzero(documents.sentence_rank_of_token == 0)
+    document, words = documents.document_of_token[first], documents.tokens.words[first]
+    is_be = _table(english.COPULAS).find(words) != ABSENT
+    is_break = is_be | (_table(english.PHRASE_ENDERS).find(words) != ABSENT) | (np.diff(document, prepend=-1) != 0)
+    last_break = np.maximum.accumulate(np.where(is_break, np.arange(len(first)), 0))
+    chosen = is_be[last_break] & ~is_break & (documents.tokens.kinds[first] != PUNCTUATION)
+    return Bag(document[chosen], words[chosen])
+
+
+def _words(documents: Documents) -> Bag:
+    return _where(documents, documents.tokens.words, documents.rank_of_token < WORDS_READ)
+
+
+def _common_words(documents: Documents) -> Bag:
+    tokens = documents.tokens
+    return _where(documents, tokens.words, (tokens.kinds == LOWER) & (documents.rank_of_token < WORDS_READ))
+
+
+def _pairs(bag: Bag) -> Bag:
+    same = bag.documents[1:] == bag.documents[:-1]
+    return Bag(bag.documents[1:][same], (bag.keys[:-1] * np.uint64(31) + bag.keys[1:])[same])
+
+
+def _opening_pattern(documents: Documents) -> Bag:
+    """Pairs of the first words, with names and numbers reduced to their shapes."""
+    tokens = documents.tokens
+    keys = np.where((tokens.kinds == UPPER) | (tokens.kinds == DIGIT), tokens.shapes, tokens.words)
+    return _pairs(_where(documents, keys, documents.rank_of_token < OPENING))
+
+
+def _names(documents: Documents, field: str) -> tuple[Ints, list[str]]:
+    names = [getattr(record, field) for record in documents.records]
+    return owners(bounds_of([len(each) for each in names])), [name for each in names for name in each]
+
+
+def _whole(field: str) -> Callable[[Documents], Bag]:
+    def bag(documents: Documents) -> Bag:
+        document, names = _names(documents, field)
+        return Bag(document, key_phrases(names).keys)
+
+    return bag
+
+
+def _category_words(documents: Documents) -> Bag:
+    document, names = _names(documents, "categories")
+    tokens = tokenise_phrases(names)
+    return Bag(document[tokens.text_of_each()], tokens.words)
+
+
+ANCESTORS = Kind(_whole("ancestors"), 0.4, of_page=True)
+_PAPER = (
+    Kind(_title, 0.3),
+    Kind(_first_sentence, 0.4),
+    Kind(_object_of_be, 0.3),
+    Kind(_whole("headings"), 0.4, of_page=True),
+    Kind(_whole("categories"), 0.4, of_page=True),
+    ANCESTORS,
+)
+KINDS = {
+    "paper": _PAPER,
+    "default": (
+        *_PAPER,
+        Kind(_words, 1.0),
+        Kind(_common_words, 0.7),
+        Kind(lambda documents: _pairs(_first_sentence(documents)), 0.4),
+        Kind(_opening_pattern, 0.6),
+        Kind(_category_words, 0.8, of_page=True),
+    ),
+}
+KIND_BITS = np.uint64(0xFF)
+"""A feature's key ends in the number of its kind."""
+
+
+def document_features(documents: Documents, recipe: str) -> Bag:
+    bags = [kind.bag(documents) for kind in KINDS[recipe]]
+    odd = np.uint64(0x9E3779B97F4A7C15)
+    keys = [(bag.keys + np.uint64(number)) * odd & ~KIND_BITS | np.uint64(number) for number, bag in enumerate(bags)]
+    return Bag(np.concatenate([bag.documents for bag in bags]), np.concatenate(keys))

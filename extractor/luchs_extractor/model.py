@@ -1,0 +1,79 @@
+"""A stored model at work on batches of documents."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from luchs_corpus.arrays import ranges
+from luchs_corpus.records import Record
+from luchs_corpus.tally import Tally
+from luchs_extractor.classifier import Classification, Classifier
+from luchs_extractor.decoding import Spans
+from luchs_extractor.extractors import Extractors
+from luchs_extractor.facts import Fact, facts_of
+from luchs_extractor.features import Documents, featuriser
+from luchs_extractor.storage import StoredModel
+
+
+class LoadedModel(StoredModel):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.classes = {summary.class_ for summary in self.description.classes if summary.learnt}
+        """Those with extractors."""
+        self._extractors: dict[str, Extractors] = {}
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        return self.read("classifier", Classifier)
+
+    def extractors(self, class_: str) -> Extractors:
+        if class_ not in self._extractors:
+            self._extractors[class_] = self.read(f"extractors/{class_}", Extractors)
+        return self._extractors[class_]
+
+    def classify(self, records: Sequence[Record], tally: Tally) -> list[Classification]:
+        classifications = self.classifier.classify(Documents(records))
+        tally.count("documents that no class fits", sum(each.class_ is None for each in classifications))
+        return classifications
+
+    def extract(
+        self, records: Sequence[Record], tally: Tally, assume_class: str | None = None, min_confidence: float = 0.0
+    ) -> list[Fact]:
+        documents = Documents(records)
+        classes = self._classes_of(documents, assume_class)
+        members = defaultdict(list)
+        for number, class_ in enumerate(classes):
+            if class_ in self.classes:
+                members[class_].append(number)
+            else:
+                reason = "no class fits" if class_ is None else "a class without extractors"
+                tally.skip(reason, records[number].id if class_ is None else f"{records[number].id} ({class_})")
+
+        tokens, keys = documents.tokens, featuriser(self.description.recipe).keys(documents)
+        first_sentences = np.searchsorted(tokens.texts, np.arange(len(records) + 1))
+        found = [
+            spans
+            for class_, numbers in members.items()
+            for spans in self.extractors(class_).spans(
+                tokens, keys, ranges(first_sentences[numbers], first_sentences[1:][numbers])
+            )
+        ]
+        if not found:
+            return []
+        facts = facts_of(
+            documents, Spans._make(map(np.concatenate, zip(*found, strict=True))), classes, self._extractors
+        )
+        facts = [fact for fact in facts if fact.confidence >= min_confidence]
+        tally.count("facts", len(facts))
+        return facts
+
+    def _classes_of(self, documents: Documents, assumed: str | None) -> list[str | None]:
+        given = [assumed or record.class_ or self.description.sole_class for record in documents.records]
+        if all(given):
+            return given
+        return [
+            class_ or guess.class_ for class_, guess in zip(given, self.classifier.classify(documents), strict=True)
+        ]

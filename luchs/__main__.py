@@ -1,0 +1,3 @@
+from luchs.cli import main
+
+main()

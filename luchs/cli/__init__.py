@@ -1,0 +1,49 @@
+"""The command line. Commands import what they need as they run, so that `--help` answers at once."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from luchs.cli import lexicons, models, records
+from luchs.cli.options import typer_app
+from luchs.cli.terminal import printable
+from luchs_corpus.errors import LuchsError
+
+app = typer_app("Learn text extractors from the records you already have, and lexicons from a few seed phrases.")
+app.command()(models.demo)
+app.command()(records.read)
+app.add_typer(lexicons.lists, name="lists")
+app.command(cls=lexicons.ExpandCommand)(lexicons.expand)
+app.command()(models.train)
+app.command()(models.classify)
+app.command()(models.extract)
+app.command()(models.inspect)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"luchs {version('luchs')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _luchs(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Luchs works in processes; a pool of BLAS threads in each would only fight them for the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="luchs")
+    except LuchsError as error:
+        sys.exit(f"Error: {printable(str(error))}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{error.strerror or error}. Check the path, its permissions and the room on its disk.")

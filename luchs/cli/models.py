@@ -1,0 +1,172 @@
+"""The commands that train, apply and inspect models."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+from msgspec import Struct
+
+import luchs
+from luchs.cli import options
+from luchs.cli.options import Format, option, read_options
+from luchs.cli.output import Output
+from luchs.cli.terminal import reporting
+from luchs_corpus.records import Record
+from luchs_corpus.tally import Tally
+
+_BRIEF_FACT = ["id", "class_", "attribute", "value", "unit", "confidence"]
+_Work = Callable[[list[Record], Tally], Sequence[Struct]]
+
+
+def demo(format: options.OutputFormat = None) -> None:
+    """Train on a small sample, and extract from text outside it.
+
+    Example: luchs demo
+    """
+    from luchs.demo import demo
+
+    with reporting(bars=False) as (summary, _):
+        with reporting() as (_, progress):
+            facts = demo(summary, progress)
+        Output(luchs.Fact, format, brief=["title", *_BRIEF_FACT[1:]]).write(facts)
+
+
+def train(
+    inputs: options.Inputs,
+    model: options.ModelFolder,
+    index: options.IndexLocation = None,
+    recipe: Annotated[
+        str, option("--recipe", "Our best, or the paper as written.", metavar="default|paper")
+    ] = "default",
+    classes: Annotated[list[str] | None, option("--class", "Learn only this class; repeatable.")] = None,
+    attributes: Annotated[list[str] | None, option("--attribute", "Learn only this attribute; repeatable.")] = None,
+    max_records: Annotated[int, option("--max-records", "The most records of one class to learn from.")] = 2000,
+    lexicons: Annotated[bool, option("--lexicons/--no-lexicons", "Give text attributes lexicons.")] = True,
+    gaussians: Annotated[bool, option("--gaussians/--no-gaussians", "Give numeric attributes Gaussians.")] = True,
+    sentences: options.Sentences = "10",
+    text_column: options.TextColumn = "text",
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = "title",
+    class_column: options.ClassColumn = "class",
+    ignore_columns: options.IgnoredColumns = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Learn extractors and a classifier from records.
+
+    A run that was killed resumes when it is run again.
+
+    Example: luchs train examples/records.jsonl --model my-model
+    """
+    reading = read_options(locals())
+    with reporting() as (tally, progress):
+        luchs.train(
+            inputs,
+            model,
+            index=index,
+            recipe=recipe,
+            classes=classes or (),
+            attributes=attributes or (),
+            max_records=max_records,
+            lexicons=lexicons,
+            gaussians=gaussians,
+            reading=reading,
+            jobs=jobs,
+            tally=tally,
+            progress=progress,
+        )
+        tally.note(f"The model is in {model}; `luchs inspect` shows what it learnt.")
+
+
+def classify(
+    model: options.ModelFolder,
+    inputs: options.OptionalInputs = None,
+    text: options.Text = None,
+    sentences: options.Sentences = "10",
+    text_column: options.TextColumn = "text",
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = "title",
+    jobs: options.Jobs = None,
+    format: options.OutputFormat = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Say which class each document is of, if any.
+
+    Example: luchs classify examples/unseen.jsonl --model my-model
+    """
+    loaded = luchs.load(model)
+    _apply(loaded, loaded.classifying(), Output(luchs.Classification, format, output), locals())
+
+
+def extract(
+    model: options.ModelFolder,
+    inputs: options.OptionalInputs = None,
+    text: options.Text = None,
+    assume_class: Annotated[str | None, option("--assume-class", "Take every document to be of this class.")] = None,
+    min_confidence: Annotated[float, option("--min-confidence", "Leave out facts below this.", metavar="P")] = 0.0,
+    sentences: options.Sentences = "10",
+    text_column: options.TextColumn = "text",
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = "title",
+    class_column: options.ClassColumn = "class",
+    jobs: options.Jobs = None,
+    format: options.OutputFormat = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Extract facts from documents.
+
+    Example: luchs extract examples/unseen.jsonl --model my-model
+    """
+    loaded = luchs.load(model)
+    results = Output(luchs.Fact, format, output, brief=_BRIEF_FACT)
+    _apply(loaded, loaded.extracting(assume_class, min_confidence), results, locals())
+
+
+def _apply(model: "luchs.Model", work: _Work, results: Output, given: dict[str, Any]) -> None:
+    from luchs.models import documents
+
+    inputs = documents(given["inputs"] or None, given["text"])
+    with reporting(bars=not results.on_terminal) as (tally, progress):
+        encoded = partial(_encoded, work, results)
+        results.write_encoded(model.apply(encoded, inputs, read_options(given), given["jobs"], tally, progress))
+
+
+def _encoded(work: _Work, results: Output, records: list[Record], tally: Tally) -> bytes:
+    return results.encode(work(records, tally))
+
+
+class _LexiconRow(Struct):
+    lexicon: str
+    tier: int
+    adds: int
+    phrases: list[str]
+
+
+def inspect(
+    model: options.ModelFolder,
+    class_: Annotated[str | None, typer.Argument(metavar="[CLASS]")] = None,
+    attribute: Annotated[str | None, typer.Argument(metavar="[ATTRIBUTE]")] = None,
+    format: options.OutputFormat = None,
+) -> None:
+    """Show what a model learnt, what it skipped, and why.
+
+    Example: luchs inspect --model my-model mountain elevation
+    """
+    from luchs_extractor.reports import AttributeSummary, ClassSummary, MatchedSentence, WeightedFeature
+
+    loaded = luchs.load(model)
+    if class_ is None:
+        return Output(ClassSummary, format).write(loaded.classes())
+    if attribute is None:
+        return Output(AttributeSummary, format).write(loaded.attributes(class_))
+    report = loaded.inspect(class_, attribute)
+    if (whole := Output(type(report), format)).format != Format.table:
+        return whole.write([report])
+    Output(AttributeSummary, format).write([report])
+    Output(MatchedSentence, format).write(report.sentences)
+    Output(_LexiconRow, format).write(
+        _LexiconRow(lexicon.name, tier, len(phrases), phrases)
+        for lexicon in report.lexicons
+        for tier, phrases in enumerate(lexicon.tiers)
+    )
+    return Output(WeightedFeature, format).write(report.features)

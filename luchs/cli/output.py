@@ -1,0 +1,106 @@
+"""Results as JSON Lines, CSV, TSV or a table for a terminal."""
+
+import csv
+import io
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct, structs
+
+from luchs.cli.options import Format
+from luchs.cli.terminal import printable
+from luchs_corpus.atomic import replacing
+from luchs_corpus.errors import SettingError
+
+ROWS_AT_ONCE = 1000
+LONGEST_TABLE_CELL = 300
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class Output:
+    """Rows of one type. `encode` can run in a worker, which leaves the parent only the writing."""
+
+    def __init__(
+        self, kind: type[Struct], format: Format | None, file: Path | None = None, brief: Sequence[str] = ()
+    ) -> None:
+        """`brief` names the fields that a terminal's table shows, if not all."""
+        if file and not file.parent.is_dir():
+            raise SettingError(f"There is no folder {file.parent} for the output. Make it, or choose another place.")
+        self.file = file
+        self.on_terminal = not file and sys.stdout.isatty()
+        by_name = Format.__members__.get(file.suffix[1:].lower()) if file else None
+        self.format = format or by_name or (Format.table if self.on_terminal else Format.jsonl)
+        names = {field.name: field.encode_name for field in structs.fields(kind)}
+        self.columns = {name: names[name] for name in (brief if brief and self.format == Format.table else names)}
+
+    def encode(self, rows: Sequence[Struct]) -> bytes:
+        if self.format == Format.jsonl:
+            return _encode_lines(rows)
+        cells = [[getattr(row, name) for name in self.columns] for row in rows]
+        return self._table(cells) if self.format == Format.table else self._separated(cells)
+
+    def write(self, rows: Iterable[Struct]) -> None:
+        def chunks(rows: Iterator[Struct]) -> Iterator[bytes]:
+            while chunk := list(islice(rows, ROWS_AT_ONCE)):
+                yield self.encode(chunk)
+
+        self.write_encoded(chunks(iter(rows)))
+
+    def write_encoded(self, chunks: Iterable[bytes]) -> None:
+        with self._open() as stream:
+            if self.format in (Format.csv, Format.tsv):
+                stream.write(self._separated([list(self.columns.values())]))
+            for chunk in chunks:
+                stream.write(chunk)
+                stream.flush()
+
+    def _open(self) -> Any:
+        if not self.file:
+            return nullcontext(sys.stdout.buffer)
+        # A device or a pipe must be written to, not replaced.
+        is_special = self.file.exists() and not self.file.is_file()
+        return self.file.open("wb") if is_special else replacing(self.file.resolve())
+
+    def _separated(self, rows: list[list[Any]]) -> bytes:
+        text = io.StringIO()
+        csv.writer(text, "excel-tab" if self.format == Format.tsv else "excel").writerows(
+            map(_spreadsheet_cell, row) for row in rows
+        )
+        return text.getvalue().encode()
+
+    def _table(self, rows: list[list[Any]]) -> bytes:
+        from rich import box
+        from rich.console import Console
+        from rich.table import Column, Table
+        from rich.text import Text
+
+        if not rows:
+            return b""
+        table = Table(*(Column(name, overflow="fold") for name in self.columns.values()), box=box.SIMPLE_HEAD)
+        for row in rows:
+            table.add_row(*(Text(_table_cell(cell)) for cell in row))
+        console = Console(force_terminal=self.on_terminal, width=None if self.on_terminal else 160)
+        with console.capture() as capture:
+            console.print(table)
+        return capture.get().encode()
+
+
+def _spreadsheet_cell(cell: object) -> object:
+    """A spreadsheet would run text that begins like a formula; an apostrophe keeps it text."""
+    if isinstance(cell, str):
+        return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell[:1] in ("\t", "\r") else cell
+    return cell if isinstance(cell, int | float | None) else msgspec.json.encode(cell).decode()
+
+
+def _table_cell(cell: object) -> str:
+    if isinstance(cell, dict):
+        cell = [f"{name}: {_table_cell(value)}" for name, value in cell.items()]
+    if isinstance(cell, list):
+        cell = " · ".join(map(str, cell[:LONGEST_TABLE_CELL]))
+    text = printable("" if cell is None else str(cell))
+    return text if len(text) <= LONGEST_TABLE_CELL else f"{text[:LONGEST_TABLE_CELL]}…"

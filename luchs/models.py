@@ -1,0 +1,124 @@
+"""A trained model: classifying, extracting and inspecting."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import structs
+
+from luchs.reading import DEFAULT_READING, Inputs, as_inputs
+from luchs_corpus.errors import SettingError, require_known
+from luchs_corpus.inputs import Input, Sources
+from luchs_corpus.parallel import parallel_map
+from luchs_corpus.pieces import ReadyShard, shard_sized
+from luchs_corpus.progress import Progress, silent
+from luchs_corpus.records import Record
+from luchs_corpus.shards import Batch, ReadOptions, Shard
+from luchs_corpus.spool import read_records
+from luchs_corpus.tally import Tally
+from luchs_extractor import inspection
+from luchs_extractor.classifier import Classification
+from luchs_extractor.facts import Fact
+from luchs_extractor.inspection import AttributeReport
+from luchs_extractor.model import LoadedModel
+from luchs_extractor.reports import AttributeSummary, ClassSummary
+
+Result = TypeVar("Result")
+Work = Callable[[list[Record], Tally], Result]
+
+
+class Model:
+    def __init__(self, folder: str | Path) -> None:
+        self._model = LoadedModel(Path(folder))
+
+    def extract(
+        self,
+        inputs: Inputs | None = None,
+        *,
+        text: str | None = None,
+        assume_class: str | None = None,
+        min_confidence: float = 0.0,
+        reading: ReadOptions = DEFAULT_READING,
+        jobs: int | None = 1,
+        tally: Tally | None = None,
+    ) -> Iterator[Fact]:
+        """The facts in files, in dicts or in one `text`, as they are found. A document with no class is classified."""
+        work = self.extracting(assume_class, min_confidence)
+        return chain.from_iterable(self.apply(work, documents(inputs, text), reading, jobs, tally or Tally()))
+
+    def classify(
+        self,
+        inputs: Inputs | None = None,
+        *,
+        text: str | None = None,
+        reading: ReadOptions = DEFAULT_READING,
+        jobs: int | None = 1,
+        tally: Tally | None = None,
+    ) -> Iterator[Classification]:
+        """Each document's class, or None if no class fits."""
+        work = self.classifying()
+        return chain.from_iterable(self.apply(work, documents(inputs, text), reading, jobs, tally or Tally()))
+
+    def classes(self) -> list[ClassSummary]:
+        """Every class in the training records, with what was learnt of it or why nothing was."""
+        return self._model.description.classes
+
+    def attributes(self, class_: str) -> list[AttributeSummary]:
+        return inspection.attributes(self._model, class_)
+
+    def inspect(self, class_: str, attribute: str) -> AttributeReport:
+        """An attribute's matched sentences, lexicons and strongest features."""
+        return inspection.report(self._model, class_, attribute)
+
+    def extracting(self, assume_class: str | None, min_confidence: float) -> Work[list[Fact]]:
+        require_known("class", filter(None, [assume_class]), self._model.classes, "the model's extractors")
+        if not 0 <= min_confidence <= 1:
+            raise SettingError(f"A confidence cannot be {min_confidence}. Give a number from 0 to 1.")
+        return partial(self._model.extract, assume_class=assume_class, min_confidence=min_confidence)
+
+    def classifying(self) -> Work[list[Classification]]:
+        return self._model.classify
+
+    def apply(
+        self,
+        work: Work[Result],
+        inputs: Iterable[Input],
+        reading: ReadOptions,
+        jobs: int | None,
+        tally: Tally,
+        progress: Progress = silent,
+    ) -> Iterator[Result]:
+        """What `work` makes of each batch of the inputs, in order."""
+        reading, sources = structs.replace(reading, infoboxes=False), Sources(inputs)
+        shards: Iterable[Shard] = sources.shards(reading)
+        if sources.has_dump and self._model.description.uses_ancestors:
+            # Ancestors are known only once the whole dump is read.
+            records = read_records(sources, reading, tally, jobs)
+            shards = (ReadyShard(Batch(run)) for run in shard_sized(records, lambda record: len(record.text)))
+
+        def results() -> Iterator[Result]:
+            advance = progress("Documents", None)
+            for result, number, of_batch in parallel_map(partial(_apply, work), shards, jobs):
+                tally.add(of_batch)
+                advance(number)
+                yield result
+
+        return results()
+
+
+def load(folder: str | Path) -> Model:
+    """The model in a folder. Its classes load as they are needed."""
+    return Model(folder)
+
+
+def documents(inputs: Inputs | None, text: str | None) -> Iterable[Input]:
+    if (inputs is None) == (text is None):
+        raise SettingError("Give either inputs or one text (--text).")
+    return [{"id": "text", "text": text}] if inputs is None else as_inputs(inputs)
+
+
+def _apply(work: Work[Result], shard: Shard) -> tuple[Result, int, Tally]:
+    batch = shard.read()
+    return work(batch.records, batch.tally), len(batch.records), batch.tally

@@ -1,0 +1,12 @@
+"""Where things are when nobody says."""
+
+import os
+from pathlib import Path
+
+
+def home() -> Path:
+    return Path(os.environ.get("LUCHS_HOME") or "~/.luchs").expanduser()
+
+
+def default_index() -> str:
+    return os.environ.get("LUCHS_INDEX") or str(home() / "index")

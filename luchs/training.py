@@ -1,0 +1,55 @@
+"""From records to a model."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from luchs.indexes import Index, open_index
+from luchs.models import Model, load
+from luchs.reading import DEFAULT_READING, Inputs, as_inputs
+from luchs.settings import default_index
+from luchs_corpus.progress import Progress, silent
+from luchs_corpus.shards import ReadOptions
+from luchs_corpus.tally import Tally
+from luchs_trainer.pipeline import Training
+from luchs_trainer.settings import MAX_RECORDS, Settings
+
+
+def train(
+    inputs: Inputs,
+    model: str | Path,
+    *,
+    index: Index | str | Path | None = None,
+    recipe: str = "default",
+    classes: Iterable[str] = (),
+    attributes: Iterable[str] = (),
+    max_records: int = MAX_RECORDS,
+    lexicons: bool = True,
+    gaussians: bool = True,
+    reading: ReadOptions = DEFAULT_READING,
+    jobs: int | None = None,
+    tally: Tally | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Learn an extractor for each attribute that the records' text states often enough, and publish them in `model`.
+
+    Lexicons come from `index`; or from the default index, if there is one; or from a dump's own lists.
+    A run that was killed resumes when it is run again.
+    """
+    settings = Settings(
+        recipe=recipe,
+        classes=_names(classes),
+        attributes=_names(attributes),
+        max_records=max_records,
+        lexicons=lexicons,
+        gaussians=gaussians,
+    )
+    if index is None and (os.environ.get("LUCHS_INDEX") or Path(default_index()).exists()):
+        index = default_index()
+    source = (index if isinstance(index, Index) else open_index(index)).lexicons() if index and lexicons else None
+    Training(settings, jobs, tally or Tally(), progress).train(as_inputs(inputs), reading, source, Path(model))
+    return load(model)
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(sorted(set(names)))

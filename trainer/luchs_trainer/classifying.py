@@ -1,0 +1,160 @@
+"""Training the document classifier: one linear model for each class against the rest, and one calibration."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+from scipy.sparse import csr_array, vstack
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression, SGDClassifier
+from sklearn.svm import LinearSVC
+
+from luchs_corpus.arrays import Floats, Ints, Keys, bounds_of, distinct
+from luchs_corpus.records import Record
+from luchs_extractor.classifier import Classifier, Vectoriser, evidence
+from luchs_extractor.document_features import KIND_BITS, KINDS, Bag, document_features
+from luchs_extractor.features import Documents
+from luchs_extractor.tables import KeyTable, Rows
+from luchs_trainer.cross_training import FOLDS, fold_of
+
+OTHER = -1
+"""The label of a document of none of the classes."""
+MOST_DOCUMENTS = 50_000
+ENOUGH_HELD_OUT = 1500
+LEAST_WEIGHT = 0.005
+BLANK_WEIGHT = 100.0
+# How many documents are expected to be of a class that training never saw, for each one of a class that it did.
+UNSEEN_SHARE = 0.25
+
+
+class Sample(Struct):
+    """A class's documents as bags of distinct features."""
+
+    folds: Ints
+    documents: Ints
+    keys: Keys
+
+
+class Vectors(Struct):
+    vectoriser: Vectoriser
+    rows: Rows
+    labels: Ints
+    folds: Ints
+
+    @property
+    def held_out_folds(self) -> int:
+        return min(FOLDS, -(-ENOUGH_HELD_OUT * FOLDS // len(self.labels)))
+
+
+class Boundaries(Struct):
+    """Some classes, each against the rest."""
+
+    features: Ints
+    classes: Ints
+    weights: Floats
+    intercepts: Floats
+    held_out_scores: Floats
+
+
+def documents_per_class(sizes: Sequence[int], most: int) -> int:
+    """The largest cap, up to `most`, that keeps all classes together within MOST_DOCUMENTS."""
+    return next((cap for cap in range(most, 10, -10) if np.minimum(sizes, cap).sum() <= MOST_DOCUMENTS), 10)
+
+
+def sample_of(records: Sequence[Record], recipe: str) -> Sample:
+    """A page with headings or categories also counts once without them, as plain text will come."""
+    bag = document_features(Documents(records), recipe)
+    order = np.lexsort((bag.keys, bag.documents))
+    documents, keys = bag.documents[order], bag.keys[order]
+    fresh = (np.diff(documents, prepend=-1) != 0) | (keys != np.roll(keys, 1))
+    documents, keys = documents[fresh], keys[fresh]
+
+    of_page = np.array([kind.of_page for kind in KINDS[recipe]])[keys & KIND_BITS]
+    pages = distinct(documents[of_page])
+    again = np.isin(documents, pages) & ~of_page
+    folds = np.array([fold_of(record.id) for record in records])
+    return Sample(
+        np.concatenate([folds, folds[pages]]),
+        np.concatenate([documents, len(records) + np.searchsorted(pages, documents[again])]).astype(np.int32),
+        np.concatenate([keys, keys[again]]),
+    )
+
+
+def vectorise(samples: Sequence[Sample], labels: Sequence[int], recipe: str) -> Vectors:
+    sizes = [len(sample.folds) for sample in samples]
+    keys, counts = np.unique(np.concatenate([sample.keys for sample in samples]), return_counts=True)
+    rarities = 1 + np.log((1 + sum(sizes)) / (1 + counts[counts > 1]))
+    vectoriser = Vectoriser(recipe, KeyTable(keys[counts > 1]), rarities)
+    blocks = [vectoriser.vectors(Bag(sample.documents, sample.keys), len(sample.folds)) for sample in samples]
+    rows = Rows(
+        bounds_of(np.concatenate([np.diff(block.bounds) for block in blocks])).astype(np.int32),
+        np.concatenate([block.columns for block in blocks]),
+        np.concatenate([block.values for block in blocks]),
+    )
+    return Vectors(vectoriser, rows, np.repeat(labels, sizes), np.concatenate([sample.folds for sample in samples]))
+
+
+def fit_boundaries(vectors: Vectors, classes: range) -> Boundaries:
+    rows, width = vectors.rows, max(len(vectors.vectoriser.rarities), 1)
+    matrix = csr_array((rows.values, rows.columns, rows.bounds), shape=(len(vectors.labels), width))
+    scores = []
+    for fold in range(vectors.held_out_folds):
+        held_out = vectors.folds == fold
+        weights, intercepts = _fit(matrix[~held_out], vectors.labels[~held_out], classes, vectors.vectoriser.recipe)
+        scores.append(matrix[held_out] @ weights.T + intercepts)
+    weights, intercepts = _fit(matrix, vectors.labels, classes, vectors.vectoriser.recipe)
+    kept = np.abs(weights) >= LEAST_WEIGHT
+    of_class, features = np.nonzero(kept)
+    return Boundaries(
+        features, of_class + classes.start, weights[kept].astype(np.float32), intercepts, np.vstack(scores)
+    )
+
+
+def _fit(matrix: csr_array, labels: Ints, classes: range, recipe: str) -> tuple[Floats, Floats]:
+    # A blank page is firmly of no class. So a class must be earned by words, even one that has no rival.
+    # One of no weight for each class keeps every class known, whatever the fold holds.
+    blanks = np.array([OTHER, *classes])
+    importance = np.concatenate([np.ones(len(labels)), np.where(blanks == OTHER, BLANK_WEIGHT, 1e-9)])
+    sizes = np.bincount(labels[labels != OTHER], minlength=classes.stop) + 1
+    matrix = vstack([matrix, csr_array((len(blanks), matrix.shape[1]))], format="csr")
+    labels = np.concatenate([np.where(np.isin(labels, classes), labels, OTHER), blanks])
+    if recipe == "paper":
+        learner = SGDClassifier(
+            loss="perceptron", penalty=None, learning_rate="constant", eta0=1, average=True, max_iter=10, tol=None
+        )
+    else:
+        balance = {label: sizes.mean() / sizes[label] for label in classes}
+        learner = LinearSVC(class_weight=balance, dual=True, tol=0.1)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        learner.set_params(random_state=0).fit(matrix, labels, sample_weight=importance)
+    return learner.coef_[-len(classes) :], learner.intercept_[-len(classes) :]
+
+
+def assemble(classes: list[str], vectors: Vectors, boundaries: Sequence[Boundaries]) -> Classifier:
+    features, columns, weights, intercepts = (
+        np.concatenate([getattr(each, name) for each in boundaries])
+        for name in ("features", "classes", "weights", "intercepts")
+    )
+    labels = np.concatenate([vectors.labels[vectors.folds == fold] for fold in range(vectors.held_out_folds)])
+    calibration = _calibrate(np.hstack([each.held_out_scores for each in boundaries]), labels, intercepts)
+    rows = Rows.of(len(vectors.vectoriser.rarities), features, columns, weights)
+    return Classifier(classes, vectors.vectoriser, rows, intercepts, calibration)
+
+
+def _calibrate(scores: Floats, labels: Ints, intercepts: Floats) -> Floats:
+    """Learn from held-out documents when the best class is right.
+
+    With its own class's score blanked, a document stands in for one of a class that training never saw.
+    """
+    known = np.flatnonzero(labels != OTHER)
+    strangers = scores[known]
+    strangers[np.arange(len(known)), labels[known]] = intercepts.min()
+    # A blank page and a perfect one give both outcomes, however few the documents.
+    extremes = np.tile(intercepts, (2, 1))
+    extremes[1, 0] = 1
+    right = np.concatenate([scores.argmax(axis=1) == labels, np.zeros(len(known), bool), [False, True]])
+    importance = np.concatenate([np.ones(len(labels)), np.full(len(known), UNSEEN_SHARE), [1, 1]])
+    fitted = LogisticRegression(C=100, fit_intercept=False, max_iter=1000)
+    fitted.fit(evidence(np.vstack([scores, strangers, extremes]), intercepts), right, importance)
+    return np.asarray(fitted.coef_[0])

@@ -1,0 +1,124 @@
+"""An attribute's lexicons or Gaussian, learnt from its mentions.
+
+A lexicon holds its own seeds, so a CRF would trust it too much. Each training document is therefore marked by
+what the *other* folds' mentions give.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from luchs_corpus.arrays import Bytes, Floats, Ints
+from luchs_corpus.tokens import Tokens
+from luchs_extractor.features import Documents
+from luchs_extractor.lexicons import BEGINS, TIERS, Gaussian, Lexicon, Marker
+from luchs_extractor.phrases import key_phrases
+from luchs_indexer.lexicons import Lexicons
+from luchs_trainer.examples import Examples
+from luchs_trainer.settings import RECIPES, Settings
+
+FOLDS = 5
+# Prefixes and postfixes get lexicons when this share of the mentions have parts.
+LEAST_WITH_PARTS = 0.1
+
+
+class Vocabulary(NamedTuple):
+    """A lexicon with its seeds and spellings."""
+
+    lexicon: Lexicon
+    seeds: list[str]
+    phrases: list[str]
+
+
+class CrossTrained(NamedTuple):
+    marks: Bytes
+    """For the training tokens, from the other folds."""
+    vocabularies: list[Vocabulary]
+    gaussian: Gaussian | None
+    """These two are from all folds, for extraction."""
+
+    @property
+    def sources(self) -> list[Lexicon | Gaussian]:
+        return [each.lexicon for each in self.vocabularies] + ([self.gaussian] if self.gaussian else [])
+
+
+def fold_of(document_id: str) -> int:
+    return xxh3_64_intdigest(document_id.encode(), seed=FOLDS) % FOLDS
+
+
+def seed_sets(mentions: Sequence[str]) -> dict[str, list[str]]:
+    """The mentions whole, and "San Remo, Italy" also as a prefix and a postfix."""
+    cut = [mention.partition(", ") for mention in mentions]
+    return {
+        "values": sorted(set(mentions)),
+        "prefixes": sorted({prefix for prefix, _, postfix in cut if postfix}),
+        "postfixes": sorted({postfix for _, _, postfix in cut if postfix}),
+    }
+
+
+def cross_train(
+    documents: Documents, tokens: Tokens, examples: Examples, lexicons: Lexicons | None, settings: Settings
+) -> CrossTrained:
+    """`tokens` are the sentences of `documents` that the attribute is trained on."""
+    folds = np.array([fold_of(record.id) for record in documents.records])
+    fold_of_mention, fold_of_sentence = folds[documents.document_of_token[examples.starts]], folds[tokens.texts]
+    spellings = np.array(list(map(documents.spelling, examples.starts, examples.ends)), object)
+    # The last choice leaves out no fold.
+    choices = [fold_of_mention != fold for fold in range(FOLDS + 1)]
+
+    names = ["values"]
+    if sum(", " in spelling for spelling in spellings) >= LEAST_WITH_PARTS * len(spellings):
+        names += ["prefixes", "postfixes"]
+    seeds = [seed_sets(spellings[chosen].tolist()) for chosen in choices]
+    vocabularies: list[list[Vocabulary]] = [[] for _ in choices]
+    if lexicons and not examples.summary.numeric:
+        answers = iter(lexicons.tiers([of_choice[name] for of_choice in seeds for name in names], TIERS))
+        for of_choice in vocabularies:
+            for name, answer in zip(names, answers, strict=False):
+                sizes = [len(tier.phrases) for tier in answer.tiers]
+                tiers = np.repeat(np.arange(TIERS), np.diff(sizes, prepend=0))
+                of_choice.append(_vocabulary(name, answer.seeds, answer.tiers[-1].phrases, tiers))
+    if settings.lexicons and RECIPES[settings.recipe].seen_values:
+        for of_choice, chosen in zip(vocabularies, choices, strict=True):
+            of_choice.append(_seen(spellings[chosen].tolist(), documents.document_of_token[examples.starts][chosen]))
+
+    numbers = documents.tokens.numbers[examples.starts]
+    with_gaussian = settings.gaussians and examples.summary.numeric
+    no_marks = np.zeros(0, np.uint8)
+    learnt = [
+        CrossTrained(no_marks, of_choice, _gaussian(numbers[chosen]) if with_gaussian else None)
+        for of_choice, chosen in zip(vocabularies, choices, strict=True)
+    ]
+    marks = np.zeros((len(tokens.words), len(learnt[-1].sources)), np.uint8)
+    for fold in range(FOLDS):
+        sentences = np.flatnonzero(fold_of_sentence == fold)
+        marks[tokens.positions(sentences)] = Marker.of(learnt[fold].sources).mark(tokens.select(sentences))
+    if not RECIPES[settings.recipe].phrase_edges:
+        marks &= BEGINS - 1
+    return learnt[-1]._replace(marks=marks)
+
+
+def _vocabulary(name: str, seeds: list[str], phrases: list[str], tiers: Ints) -> Vocabulary:
+    keyed = key_phrases(phrases)
+    kept = np.flatnonzero(keyed.keys)
+    lexicon = Lexicon(name, keyed.keys[kept], tiers[kept].astype(np.uint8), keyed.beginnings)
+    return Vocabulary(lexicon, seeds, [phrases[number] for number in kept.tolist()])
+
+
+def _seen(mentions: list[str], documents: Ints) -> Vocabulary:
+    """The mentions themselves, in tiers by how many documents have them: 8 or more, 4, 2 and 1."""
+    holders: dict[int, set[int]] = {}
+    spellings: dict[int, str] = {}
+    for key, mention, document in zip(key_phrases(mentions).keys.tolist(), mentions, documents.tolist(), strict=True):
+        holders.setdefault(key, set()).add(document)
+        spellings.setdefault(key, mention)
+    ranked = sorted(holders, key=lambda key: -len(holders[key]))
+    tiers = np.array([max(TIERS - len(holders[key]).bit_length(), 0) for key in ranked], np.int64)
+    return _vocabulary("seen", [], [spellings[key] for key in ranked], tiers)
+
+
+def _gaussian(numbers: Floats) -> Gaussian:
+    numbers = numbers[np.abs(numbers) < 1e100]
+    return Gaussian(float(numbers.mean()), float(numbers.std())) if len(numbers) else Gaussian(np.nan, np.nan)

@@ -1,0 +1,171 @@
+"""Finding records' values in their own text, which is all the labelling that Luchs needs."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from luchs_corpus import english
+from luchs_corpus.arrays import distinct
+from luchs_corpus.records import Record
+from luchs_extractor.features import Documents
+from luchs_extractor.phrases import find_mentions, key_phrases
+from luchs_extractor.tables import KeyTable
+from luchs_extractor.values import AMOUNT, DATE, QUANTITY, amount, is_code, iso_dates
+
+Span = tuple[int, int]
+"""Tokens, by position in a batch of documents."""
+
+ASIDE = re.compile(r"\s?\([^()]*\)")
+SEPARATOR = re.compile(r", |[;|]| / ")
+ARTICLE = re.compile(rf"\A(?:{'|'.join(sorted(english.ARTICLES))}) (?=\w)", re.IGNORECASE)
+# As in "~52 episodes" or "1993–".
+AFTER_NUMBER = re.compile(r"(?: [a-z]\S*){0,2}[–—-]?")
+LONGEST_VALUE = 500
+LONGEST_RUN = 6
+# "IN" and "It" are not "in" and "it".
+LONGEST_CASED = 3
+
+
+class Match(NamedTuple):
+    mentions: list[Span]
+    numeric: bool = False
+
+
+class _Run(NamedTuple):
+    """Adjoining parts of a value, such as "New York" in "Brooklyn, New York", and the names that they go by."""
+
+    parts: range
+    names: list[str]
+
+
+def match_values(documents: Documents) -> list[dict[str, list[Match]]]:
+    """For each record and attribute, a match for each value, which has no mentions if the text does not state it."""
+    runs = [{value: _runs(value, record) for value in _values(record)} for record in documents.records]
+    names = list({name: None for of_record in runs for of in of_record.values() for run in of for name in run.names})
+    keyed = key_phrases(names)
+    table = KeyTable(distinct(keyed.beginnings))
+    numbers = dict(zip(names, table.find(keyed.keys).tolist(), strict=True))
+    found = find_mentions(documents.tokens, table)
+    edges = np.searchsorted(documents.document_of_token[found.starts], np.arange(len(runs) + 1))
+
+    matches = []
+    for number, record in enumerate(documents.records):
+        mentions = defaultdict(list)
+        for start, end, phrase in np.column_stack([each[edges[number] : edges[number + 1]] for each in found]).tolist():
+            mentions[phrase].append((start, end))
+        phrases = {name: mentions[numbers[name]] for of in runs[number].values() for run in of for name in run.names}
+        text = _Text(documents, number, phrases)
+        matches.append(
+            {
+                attribute: [text.match(value, runs[number][value]) for value in values]
+                for attribute, values in record.attributes.items()
+            }
+        )
+    return matches
+
+
+def _values(record: Record) -> Iterator[str]:
+    for values in record.attributes.values():
+        yield from values
+
+
+def _plain(value: str) -> str:
+    value = " ".join(value.split())
+    if len(value) > LONGEST_VALUE or value.casefold() in english.NON_VALUES:
+        return ""
+    return ASIDE.sub("", value).strip(" ,;:") or value
+
+
+def _runs(value: str, record: Record) -> list[_Run]:
+    """What to look for, best first: the longest runs of parts, then the labels of links within a part."""
+    value = _plain(value)
+    parts = [part for part in map(str.strip, SEPARATOR.split(value)) if part]
+    runs = [
+        _Run(range(start, start + length), _names(", ".join(parts[start : start + length]), record))
+        for length in sorted({len(parts), *range(1, min(len(parts), LONGEST_RUN))} - {0}, reverse=True)
+        for start in range(len(parts) - length + 1)
+    ]
+    return runs + [
+        _Run(range(number, number + 1), _names(label, record))
+        for number, part in enumerate(parts)
+        for label in record.synonyms
+        if label != part and len(label) * 2 > len(part) and label in part
+    ]
+
+
+def _names(phrase: str, record: Record) -> list[str]:
+    """The phrase, then what else it is called: without "the", as a link's target, as a link's label in the text."""
+    targets = [phrase, *record.synonyms.get(phrase, ())]
+    labels = [label for label, target in record.links.items() if target in targets]
+    names = [phrase, ARTICLE.sub("", phrase), *targets, *labels]
+    return [name for name in dict.fromkeys(names) if len(name) > 1]
+
+
+class _Text:
+    """One document, ready to be asked where it mentions a value."""
+
+    def __init__(self, documents: Documents, number: int, phrases: dict[str, list[Span]]) -> None:
+        self.documents, self.text, self.phrases = documents, documents.records[number].text, phrases
+        self.first, last = np.searchsorted(documents.document_of_token, [number, number + 1]).tolist()
+        self.starts = documents.tokens.starts[self.first : last].tolist()
+        self.ends = documents.tokens.ends[self.first : last].tolist()
+
+    def match(self, value: str, runs: list[_Run]) -> Match:
+        value = _plain(value)
+        date = DATE.search(value)
+        if date and date[0] == value and (days := iso_dates(date)):
+            return Match(self._dated(days))
+        quantity = QUANTITY.match(value.lstrip("~≈ "))
+        if (
+            quantity
+            and quantity["digits"]
+            and not is_code(quantity)
+            and AFTER_NUMBER.fullmatch(quantity.string, quantity.end())
+        ):
+            return Match(self.numbers.get(amount(quantity), []), numeric=True)
+        if date and (days := iso_dates(date)):
+            return Match(self._named(runs[:1]) or self._dated(days))
+        return Match(self._named(runs))
+
+    def _dated(self, days: list[str]) -> list[Span]:
+        return [span for span, meanings in self.dates if set(meanings) & set(days)]
+
+    def _named(self, runs: list[_Run]) -> list[Span]:
+        spans: list[Span] = []
+        found: set[int] = set()
+        for run in runs:
+            if found.isdisjoint(run.parts) and (mentions := next(filter(None, map(self._mentions, run.names)), [])):
+                spans += mentions
+                found.update(run.parts)
+        return spans
+
+    def _mentions(self, name: str) -> list[Span]:
+        if len(name) > LONGEST_CASED or name.islower():
+            return self.phrases[name]
+        return [span for span in self.phrases[name] if not self.documents.spelling(*span).islower()]
+
+    @cached_property
+    def dates(self) -> list[tuple[Span, list[str]]]:
+        return [(self._span(found), iso_dates(found)) for found in DATE.finditer(self.text)]
+
+    @cached_property
+    def numbers(self) -> dict[float, list[Span]]:
+        """Each number's mentions in digits, or else in words. The day of a date is no number; its year is."""
+        in_dates = {token for (start, end), _ in self.dates for token in range(start, end)}
+        in_digits: dict[float, list[Span]] = defaultdict(list)
+        in_words: dict[float, list[Span]] = defaultdict(list)
+        for found in AMOUNT.finditer(self.text):
+            span, number = self._span(found), amount(found)
+            if found["digits"] and (span[0] not in in_dates or len(found["digits"]) > 2):
+                in_digits[number].append(span)
+            elif found["word"] and number != 1:  # "one" is mostly a pronoun
+                in_words[number].append(span)
+        return in_words | in_digits
+
+    def _span(self, found: re.Match[str]) -> Span:
+        return self.first + bisect_right(self.ends, found.start()), self.first + bisect_left(self.starts, found.end())

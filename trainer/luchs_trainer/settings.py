@@ -1,0 +1,66 @@
+"""What a training run can be told, and what its recipes mean."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from luchs_corpus.errors import SettingError
+
+# The paper's rule: a class needs this many records, and an attribute this many matches ...
+LEAST_MATCHES = 10
+# ... which cover this share of its values, and of the records that fill it.
+LEAST_COVERAGE = 0.1
+MAX_RECORDS = 2000
+
+
+class Recipe(Struct, frozen=True, kw_only=True):
+    begin_label: bool
+    """Whether a value's first token has a label of its own."""
+    algorithm: str
+    parameters: dict[str, Any]
+    least_occurrences: int
+    """How often a feature must occur to be learnt."""
+    phrase_edges: bool
+    """Whether lexicons also mark where their phrases begin and end."""
+    seen_values: bool
+    """Whether the seeds are a lexicon too."""
+    floor: float | None
+
+
+RECIPES = {
+    "paper": Recipe(
+        begin_label=False,
+        algorithm="ap",
+        parameters={"max_iterations": 20},
+        least_occurrences=1,
+        phrase_edges=False,
+        seen_values=False,
+        floor=None,
+    ),
+    "default": Recipe(
+        begin_label=True,
+        algorithm="lbfgs",
+        parameters={"max_iterations": 40, "c1": 0.0, "c2": 0.3},
+        least_occurrences=1,
+        phrase_edges=True,
+        seen_values=True,
+        floor=0.25,
+    ),
+}
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    recipe: str = "default"
+    classes: tuple[str, ...] = ()
+    """The classes to learn; none means all."""
+    attributes: tuple[str, ...] = ()
+    max_records: int = MAX_RECORDS
+    """For each class."""
+    lexicons: bool = True
+    gaussians: bool = True
+
+    def __post_init__(self) -> None:
+        if self.recipe not in RECIPES:
+            raise SettingError(f"There is no recipe '{self.recipe}'. Choose from: {', '.join(RECIPES)}.")
+        if self.max_records < LEAST_MATCHES:
+            raise SettingError(f"Nothing can be learnt from {self.max_records} records. Allow {LEAST_MATCHES} or more.")
