@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from luchs_corpus.arrays import Bytes, Floats, Ints
+from luchs_corpus.arrays import Bytes, Flags, Floats, Ints
 
 LABELS = "OBI"
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -24,6 +24,9 @@ class Spans(NamedTuple):
     starts: Ints
     ends: Ints
     probabilities: Floats
+
+    def take(self, which: Ints | Flags) -> "Spans":
+        return Spans._make(column[which] for column in self)
 
 
 class Lattice:
@@ -46,7 +49,7 @@ class Lattice:
     def likely_spans(self, floor: float) -> Spans:
         """Every span with at least this probability; they may overlap."""
         spans = self._weigh(_possible_spans(self.bounds, self.marginals, floor))
-        return Spans._make(column[spans.probabilities >= floor] for column in spans)
+        return spans.take(spans.probabilities >= floor)
 
     def _weigh(self, found: Ints) -> Spans:
         sentences, attributes, starts, ends = np.ascontiguousarray(found.reshape(-1, 4).T)

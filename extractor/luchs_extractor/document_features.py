@@ -1,7 +1,6 @@
 """What the classifier sees of a document: several kinds of features, each a bag of keys."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +8,9 @@ import numpy as np
 from luchs_corpus import english
 from luchs_corpus.arrays import Flags, Ints, Keys, bounds_of, owners
 from luchs_corpus.characters import DIGIT, LOWER, PUNCTUATION, UPPER
-from luchs_corpus.tokens import tokenise_phrases, word_keys
-from luchs_extractor.features import Documents
+from luchs_corpus.tokens import tokenise_phrases
+from luchs_extractor.features import Documents, among
 from luchs_extractor.phrases import key_phrases
-from luchs_extractor.tables import ABSENT, KeyTable
 
 # A document's beginning says what it is about, and the rest would drown that.
 WORDS_READ = 600
@@ -44,17 +42,12 @@ def _first_sentence(documents: Documents) -> Bag:
     return _where(documents, documents.tokens.words, documents.sentence_rank_of_token == 0)
 
 
-@cache
-def _table(words: frozenset[str]) -> KeyTable:
-    return KeyTable(word_keys(sorted(words)))
-
-
 def _object_of_be(documents: Documents) -> Bag:
     """With no parser: the first sentence's words from "is" up to a preposition or the like."""
     first = np.flatnonzero(documents.sentence_rank_of_token == 0)
     document, words = documents.document_of_token[first], documents.tokens.words[first]
-    is_be = _table(english.COPULAS).find(words) != ABSENT
-    is_break = is_be | (_table(english.PHRASE_ENDERS).find(words) != ABSENT) | (np.diff(document, prepend=-1) != 0)
+    is_be = among(words, english.COPULAS)
+    is_break = is_be | among(words, english.PHRASE_ENDERS) | (np.diff(document, prepend=-1) != 0)
     last_break = np.maximum.accumulate(np.where(is_break, np.arange(len(first)), 0))
     chosen = is_be[last_break] & ~is_break & (documents.tokens.kinds[first] != PUNCTUATION)
     return Bag(document[chosen], words[chosen])

@@ -39,7 +39,7 @@ def facts_of(
     owners = documents.document_of_token[spans.starts]
     order = np.lexsort((spans.starts, -spans.probabilities, owners))
     order = order[(words_before[spans.ends] > words_before[spans.starts])[order]]
-    attributes, starts, ends, probabilities = (column[order] for column in spans)
+    attributes, starts, ends, probabilities = spans.take(order)
     sentences = documents.sentence_of_token[starts]
     columns = (
         owners[order],

@@ -13,7 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from luchs_corpus import english
-from luchs_corpus.arrays import Ints, Keys, owners
+from luchs_corpus.arrays import Flags, Ints, Keys, owners
 from luchs_corpus.characters import DIGIT, UPPER
 from luchs_corpus.records import Record
 from luchs_corpus.tokens import SUFFIX_LENGTH, Tokens, mix, tokenise, tokenise_phrases, word_keys
@@ -55,7 +55,9 @@ class Documents:
 
     def spelling(self, start: int, end: int) -> str:
         """The text from one token up to another."""
-        return self.records[self.document_of_token[start]].text[self.tokens.starts[start] : self.tokens.ends[end - 1]]
+        return self.records[int(self.document_of_token[start])].text[
+            self.tokens.starts[start] : self.tokens.ends[end - 1]
+        ]
 
 
 class Trait(NamedTuple):
@@ -78,13 +80,17 @@ def _word_pairs(documents: Documents) -> Keys:
     return pairs
 
 
+def among(words: Keys, listed: frozenset[str] | tuple[str, ...]) -> Flags:
+    return _table(listed).holds(words)
+
+
 @cache
-def _months() -> KeyTable:
-    return KeyTable(word_keys(english.MONTHS))
+def _table(words: frozenset[str] | tuple[str, ...]) -> KeyTable:
+    return KeyTable(word_keys(sorted(words)))
 
 
 def _shapes(words: Keys, shapes: Keys) -> Keys:
-    return np.where(_months().find(words) == ABSENT, shapes, np.uint64(int.from_bytes(b"month")))
+    return np.where(among(words, english.MONTHS), np.uint64(int.from_bytes(b"month")), shapes)
 
 
 def _spell_shape(documents: Documents, token: int) -> str:
@@ -92,15 +98,15 @@ def _spell_shape(documents: Documents, token: int) -> str:
     return int(shape).to_bytes(8).lstrip(b"\0").decode()
 
 
-def _in_title(documents: Documents) -> NDArray[np.bool_]:
+def _in_title(documents: Documents) -> Flags:
     def keys(tokens: Tokens, document: Ints) -> Keys:
         return tokens.words + document.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 
     in_titles = KeyTable(keys(documents.titles, documents.titles.text_of_each()))
-    return np.not_equal(in_titles.find(keys(documents.tokens, documents.document_of_token)), ABSENT)
+    return in_titles.holds(keys(documents.tokens, documents.document_of_token))
 
 
-def _in_brackets(documents: Documents) -> NDArray[np.bool_]:
+def _in_brackets(documents: Documents) -> Flags:
     tokens = documents.tokens
     steps = (tokens.shapes == ord("(")).astype(np.int32) - (tokens.shapes == ord(")"))
     depths = np.cumsum(steps) - steps

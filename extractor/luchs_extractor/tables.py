@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from numba import njit
 
-from luchs_corpus.arrays import Floats, Ints, Keys, bounds_of
+from luchs_corpus.arrays import Flags, Floats, Ints, Keys, bounds_of
 
 ABSENT = -1
 
@@ -23,6 +23,9 @@ class KeyTable(Struct, dict=True):
     def find(self, keys: Keys) -> Ints:
         """Each key's number, or ABSENT."""
         return _find_all(self.keys, self.slots, keys.ravel()).reshape(keys.shape)
+
+    def holds(self, keys: Keys) -> Flags:
+        return self.find(keys) > ABSENT
 
 
 class Rows(Struct):
