@@ -110,7 +110,8 @@ def _in_brackets(documents: Documents) -> Flags:
     tokens = documents.tokens
     steps = (tokens.shapes == ord("(")).astype(np.int32) - (tokens.shapes == ord(")"))
     depths = np.cumsum(steps) - steps
-    return np.greater(depths, depths[tokens.bounds[:-1]][documents.sentence_of_token])
+    inside: Flags = depths > depths[tokens.bounds[:-1]][documents.sentence_of_token]
+    return inside
 
 
 _STEPS = np.array([1, 2, 3, 4, 4, 6, 6, 6, 9, 9, 9, 9, 13, 13, 13, 13, 13, 13, *[19] * 12, 31], np.uint8)
