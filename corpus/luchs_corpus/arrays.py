@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.signedinteger[Any]]
+Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
@@ -16,7 +16,7 @@ Keys = NDArray[np.uint64]
 def bounds_of(lengths: Ints | list[int]) -> Ints:
     """Where each of some adjoining runs starts, and where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=bounds[1:])
+    np.asarray(lengths, np.int64).cumsum(out=bounds[1:])
     return bounds
 
 
@@ -24,7 +24,9 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
     """`range(start, end)` for each pair, end to end."""
     lengths = ends - starts
     bounds = bounds_of(lengths)
-    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
+    positions = (starts - bounds[:-1]).repeat(lengths)
+    positions += np.arange(len(positions))
+    return positions
 
 
 def owners(bounds: Ints) -> Ints:

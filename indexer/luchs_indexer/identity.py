@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
-from luchs_indexer.ragged import Integers
+from luchs_corpus.arrays import Ints
 
 # Several times faster than `urlsplit`, and no URL makes it raise.
 _HOST = re.compile(r"(?:[A-Za-z][\w+.-]*:)?//(?:[^/?#]*@)?(\[[^\]/]*\]|[^/?#:]*)")
@@ -38,7 +38,7 @@ def host_of(url: str) -> str:
     return match[1].lower().rstrip(".") if match else ""
 
 
-def content_hashes(texts: Iterable[str]) -> Integers:
+def content_hashes(texts: Iterable[str]) -> Ints:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
 
 

@@ -2,25 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Integers = NDArray[np.integer[Any]]
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from luchs_corpus.arrays import Ints, bounds_of, ranges
 
 
 class Ragged(NamedTuple):
     """Row i is `values[offsets[i] : offsets[i + 1]]`."""
 
-    values: Integers
-    offsets: Integers
+    values: Ints
+    offsets: Ints
 
     @classmethod
-    def of_lengths(cls, values: Integers, lengths: Integers) -> "Ragged":
-        return cls(values, _offsets(lengths))
+    def of_lengths(cls, values: Ints, lengths: Ints) -> "Ragged":
+        return cls(values, bounds_of(lengths))
 
     @classmethod
     def of_texts(cls, texts: Iterable[str]) -> "Ragged":
@@ -31,16 +28,13 @@ class Ragged(NamedTuple):
     def texts(self) -> list[str]:
         return self.values.tobytes().decode().split("\n")[:-1]
 
-    def lengths(self) -> Integers:
+    def lengths(self) -> Ints:
         return self.offsets[1:] - self.offsets[:-1]
 
-    def take(self, rows: Integers) -> "Ragged":
+    def take(self, rows: Ints) -> "Ragged":
         starts = self.offsets.take(rows)
-        lengths = self.offsets[1:].take(rows) - starts
-        offsets = _offsets(lengths)
-        positions = (starts - offsets[:-1]).repeat(lengths)
-        positions += np.arange(len(positions))
-        return Ragged(self.values.take(positions), offsets)
+        ends = self.offsets[1:].take(rows)
+        return Ragged(self.values.take(ranges(starts, ends)), bounds_of(ends - starts))
 
     def blocks(self, size: int) -> Iterator[tuple[slice, "Ragged"]]:
         """Runs of whole rows with about `size` values each, for work that must not need memory for all at once."""
@@ -50,20 +44,14 @@ class Ragged(NamedTuple):
             yield slice(first, end), Ragged(self.values[offsets[0] : offsets[-1]], offsets - offsets[0])
 
 
-def run_starts(values: Integers) -> Integers:
+def run_starts(values: Ints) -> Ints:
     """Where each run of equal values begins."""
     differs = np.ones(len(values), np.bool_)
     np.not_equal(values[1:], values[:-1], out=differs[1:])
     return differs.nonzero()[0]
 
 
-def first_places(values: Integers) -> Integers:
+def first_places(values: Ints) -> Ints:
     """Where each distinct value first occurs, in order of place."""
     order = values.argsort()
     return np.sort(np.minimum.reduceat(order, run_starts(values[order])))
-
-
-def _offsets(lengths: Integers) -> Integers:
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    lengths.cumsum(out=offsets[1:])
-    return offsets

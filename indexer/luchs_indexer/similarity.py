@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from luchs_corpus.arrays import Floats, Ints
 from luchs_corpus.phrases import phrase_key
-from luchs_indexer.ragged import Floats, Integers, Ragged, run_starts
+from luchs_indexer.ragged import Ragged, run_starts
 from luchs_indexer.store import Store
 
 SIGNIFICANT_DIGITS = 12
@@ -16,13 +17,13 @@ _POWERS_OF_TEN = np.array([float(10**exponent) for exponent in range(64)])
 class Similar(NamedTuple):
     """The lists that share a phrase with the seeds, in no particular order."""
 
-    lists: Integers
+    lists: Ints
     cosines: Floats
     unknown: list[str]
     """The seeds that no list holds. They have no weight, and so no part in a cosine."""
 
 
-def squared_weights(counts: Integers) -> Floats:
+def squared_weights(counts: Ints) -> Floats:
     """A phrase weighs 1 / (lists that hold it), and nothing if none does."""
     weights = np.zeros(len(counts))
     np.divide(1.0, counts, out=weights, where=counts > 0)

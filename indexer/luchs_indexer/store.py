@@ -5,7 +5,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from luchs_indexer.ragged import Floats, Integers, Ragged
+from luchs_corpus.arrays import Floats, Ints
+from luchs_indexer.ragged import Ragged
 
 
 class Stats(Struct):
@@ -27,14 +28,14 @@ class Store(Protocol):
     def postings(self, keys: Sequence[str]) -> Ragged:
         """For each phrase key, the lists that hold it."""
 
-    def norms(self, lists: Integers) -> Floats:
+    def norms(self, lists: Ints) -> Floats:
         """The length of each list's vector of phrase weights."""
 
-    def hashes(self, lists: Integers) -> Integers:
+    def hashes(self, lists: Ints) -> Ints:
         """Each list's content hash."""
 
-    def phrases(self, lists: Integers) -> Ragged:
+    def phrases(self, lists: Ints) -> Ragged:
         """Each list's phrases, in the order of their keys."""
 
-    def spellings(self, phrases: Integers) -> list[str]:
+    def spellings(self, phrases: Ints) -> list[str]:
         """Each phrase's usual spelling."""

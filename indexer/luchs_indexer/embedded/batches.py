@@ -7,9 +7,10 @@ from typing import BinaryIO
 
 import numpy as np
 
+from luchs_corpus.arrays import Ints
 from luchs_indexer.embedded.schema import TABLE_FILES, Arrays
 from luchs_indexer.identity import Sighting, content_hashes, spelling_penalty
-from luchs_indexer.ragged import Integers, Ragged
+from luchs_indexer.ragged import Ragged
 
 PHRASES_PER_BATCH = 1 << 18
 
@@ -44,7 +45,7 @@ class _Rows(defaultdict[str, int]):
     def __init__(self) -> None:
         super().__init__(count().__next__)
 
-    def of(self, texts: Iterable[str]) -> Integers:
+    def of(self, texts: Iterable[str]) -> Ints:
         return np.fromiter(map(self.__getitem__, texts), np.uint32)
 
 

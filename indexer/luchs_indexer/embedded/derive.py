@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from luchs_corpus.arrays import Flags, Floats, Ints
 from luchs_indexer.embedded.schema import Arrays
-from luchs_indexer.ragged import Floats, Integers, Mask, Ragged, run_starts
+from luchs_indexer.ragged import Ragged, run_starts
 from luchs_indexer.similarity import norms, squared_weights
 from luchs_indexer.store import Stats
 
 VALUES_PER_BLOCK = 1 << 20
 
 
-def derive(tables: Arrays, alive: Mask) -> Arrays:
+def derive(tables: Arrays, alive: Flags) -> Arrays:
     derived = Arrays({"sighting.alive": alive})
     list_of_sighting = Ragged(tables["sighting.list"], np.arange(len(alive) + 1))
     sightings = _transposed(list_of_sighting, alive, len(tables["list.hash"]))
@@ -30,7 +31,7 @@ def derive(tables: Arrays, alive: Mask) -> Arrays:
     return derived
 
 
-def live_lists(tables: Arrays, alive: Mask) -> int:
+def live_lists(tables: Arrays, alive: Flags) -> int:
     return int(np.count_nonzero(_present(tables["sighting.list"][alive], len(tables["list.hash"]))))
 
 
@@ -38,7 +39,7 @@ def statistics(generation: int, tables: Arrays, derived: Arrays) -> Stats:
     is_live_list = derived.ragged("list.sightings").lengths() > 0
     is_named = tables.ragged("label.text").lengths() > len("\n")
 
-    def distinct_names(labels: Integers) -> int:
+    def distinct_names(labels: Ints) -> int:
         return int(np.count_nonzero(_present(labels, len(is_named)) & is_named))
 
     return Stats(
@@ -51,25 +52,25 @@ def statistics(generation: int, tables: Arrays, derived: Arrays) -> Stats:
     )
 
 
-def fingerprint(tables: Arrays, alive: Mask) -> str:
+def fingerprint(tables: Arrays, alive: Flags) -> str:
     """A sum of hashes, so that it depends on the content and not on the order in which that came."""
     return f"{int(tables['sighting.hash'].sum(where=alive)):016x}"
 
 
-def _present(values: Integers, size: int) -> Mask:
+def _present(values: Ints, size: int) -> Flags:
     present = np.zeros(size, np.bool_)
     present[values] = True
     return present
 
 
-def _live_blocks(rows: Ragged, alive: Mask) -> Iterator[tuple[Integers, Ragged]]:
+def _live_blocks(rows: Ragged, alive: Flags) -> Iterator[tuple[Ints, Ragged]]:
     """The live rows, a block at a time: their numbers and their values."""
     for span, block in rows.blocks(VALUES_PER_BLOCK):
         live = np.flatnonzero(alive[span])
         yield live + span.start, block if alive[span].all() else block.take(live)
 
 
-def _counts(rows: Ragged, alive: Mask, size: int) -> Integers:
+def _counts(rows: Ragged, alive: Flags, size: int) -> Ints:
     """How many live rows hold each of `size` values."""
     counts = np.zeros(size, np.int64)
     for _, block in _live_blocks(rows, alive):
@@ -77,7 +78,7 @@ def _counts(rows: Ragged, alive: Mask, size: int) -> Integers:
     return counts
 
 
-def _transposed(rows: Ragged, alive: Mask, size: int) -> Ragged:
+def _transposed(rows: Ragged, alive: Flags, size: int) -> Ragged:
     """For each of `size` values, the live rows that hold it, ascending."""
     counts = _counts(rows, alive, size)
     transposed = Ragged.of_lengths(np.empty(counts.sum(), np.uint32), counts)
@@ -100,7 +101,7 @@ def _norms(lists: Ragged, squares: Floats) -> Floats:
     return np.concatenate([np.empty(0), *(norms(block, squares) for _, block in lists.blocks(VALUES_PER_BLOCK))])
 
 
-def _usual_spellings(tables: Arrays, alive: Mask) -> Integers:
+def _usual_spellings(tables: Arrays, alive: Flags) -> Ints:
     """Each phrase's most often sighted spelling. The lower penalty settles a tie, and then the lower hash."""
     phrase_of = tables["spelling.phrase"]
     votes = _counts(tables.ragged("sighting.spellings"), alive, len(phrase_of))

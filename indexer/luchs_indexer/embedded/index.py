@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from luchs_corpus.arrays import Flags
 from luchs_corpus.errors import SettingError, StoreError
 from luchs_corpus.records import PhraseList
 from luchs_corpus.tally import Tally
@@ -19,7 +20,6 @@ from luchs_indexer.embedded.snapshot import Snapshot
 from luchs_indexer.embedded.tables import create_tables, extend_tables
 from luchs_indexer.filters import ALREADY_HELD, DUPLICATE, sightings
 from luchs_indexer.identity import content_hashes, host_of
-from luchs_indexer.ragged import Mask
 
 # An index of up to this many bytes can be read through on opening and still open at once.
 VERIFIED_ON_OPENING = 128 << 20
@@ -122,7 +122,7 @@ class EmbeddedIndex:
                 tally.skip(reason, number=number)
         return generation
 
-    def _alive(self, head: Head, tables: Arrays) -> Mask:
+    def _alive(self, head: Head, tables: Arrays) -> Flags:
         """Which of the tables' sightings the current generation holds."""
         alive = np.zeros(len(tables["sighting.hash"]), np.bool_)
         if head.current:
@@ -132,7 +132,7 @@ class EmbeddedIndex:
             alive[: len(known)] = known
         return alive
 
-    def _publish(self, head: Head, extents: Extents, alive: Mask) -> int:
+    def _publish(self, head: Head, extents: Extents, alive: Flags) -> int:
         folder, generation = self._folder, head.latest + 1
         tables = files.mapped(folder.tables, extents)
         derived = derive(tables, alive)

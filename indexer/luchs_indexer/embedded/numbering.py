@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from luchs_indexer.ragged import Integers, Mask
+from luchs_corpus.arrays import Flags, Ints
 
 
 class SortedHashes(NamedTuple):
-    hashes: Integers
-    rows: Integers
+    hashes: Ints
+    rows: Ints
 
-    def find(self, hashes: Integers) -> tuple[Mask, Integers]:
+    def find(self, hashes: Ints) -> tuple[Flags, Ints]:
         """Which of `hashes` are here, and the rows of those that are."""
         if not len(self.hashes):
             return np.zeros(len(hashes), np.bool_), self.rows
@@ -23,12 +23,12 @@ class SortedHashes(NamedTuple):
 class Numbering:
     """The hashes of a growing table, in a few sorted runs. Only runs of like size are merged, which is seldom."""
 
-    def __init__(self, hashes: Integers) -> None:
+    def __init__(self, hashes: Ints) -> None:
         order = hashes.argsort()
         self._runs = [SortedHashes(hashes[order], order.astype(np.uint32))]
         self._size = len(hashes)
 
-    def number(self, hashes: Integers) -> tuple[Integers, Integers]:
+    def number(self, hashes: Ints) -> tuple[Ints, Ints]:
         """The row of each hash, and the places in `hashes` of the rows that are new, in the order of those rows."""
         distinct, firsts, inverse = np.unique(hashes, return_index=True, return_inverse=True)
         rows = np.empty(len(distinct), np.uint32)

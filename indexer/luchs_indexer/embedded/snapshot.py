@@ -9,13 +9,14 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
+from luchs_corpus.arrays import Floats, Ints
 from luchs_corpus.errors import StoreError
 from luchs_corpus.records import PhraseList
 from luchs_indexer.embedded import files
 from luchs_indexer.embedded.folder import Folder
 from luchs_indexer.embedded.numbering import SortedHashes
 from luchs_indexer.identity import content_hashes
-from luchs_indexer.ragged import Floats, Integers, Ragged
+from luchs_indexer.ragged import Ragged
 from luchs_indexer.store import Stats
 
 SIGHTINGS_PER_EXPORT_BLOCK = 4096
@@ -96,25 +97,25 @@ class Snapshot:
         return Ragged.of_lengths(postings.values, counts)
 
     @_damage_explained
-    def norms(self, lists: Integers) -> Floats:
+    def norms(self, lists: Ints) -> Floats:
         norms = self._arrays["list.norm"].take(lists)
         if not (norms > 0).all():
             raise ValueError("Only a list of this generation has a norm.")
         return norms
 
     @_damage_explained
-    def hashes(self, lists: Integers) -> Integers:
+    def hashes(self, lists: Ints) -> Ints:
         return self._arrays["list.hash"].take(lists)
 
     @_damage_explained
-    def phrases(self, lists: Integers) -> Ragged:
+    def phrases(self, lists: Ints) -> Ragged:
         return self._arrays.ragged("list.phrases").take(lists)
 
     @_damage_explained
-    def spellings(self, phrases: Integers) -> list[str]:
+    def spellings(self, phrases: Ints) -> list[str]:
         return self._texts("spelling.text", self._arrays["phrase.spelling"].take(phrases))
 
-    def _texts(self, name: str, rows: Integers) -> list[str]:
+    def _texts(self, name: str, rows: Ints) -> list[str]:
         texts = self._arrays.ragged(name).take(rows).texts()
         if len(texts) != len(rows):
             raise ValueError("Each row holds one line.")

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from luchs_corpus.arrays import Ints
 from luchs_indexer.embedded import files
 from luchs_indexer.embedded.files import Extents
 from luchs_indexer.embedded.numbering import Numbering
 from luchs_indexer.embedded.schema import OFFSET, TABLE_FILES, TABLES, Arrays, Column, offsets_of
-from luchs_indexer.ragged import Integers
 
 
 def create_tables(folder: Path) -> Extents:
@@ -21,15 +21,15 @@ def create_tables(folder: Path) -> Extents:
     return files.seal(folder, TABLE_FILES)
 
 
-def extend_tables(folder: Path, extents: Extents, batches: Iterable[Arrays]) -> Integers:
+def extend_tables(folder: Path, extents: Extents, batches: Iterable[Arrays]) -> Ints:
     """Append, after `extents`, the rows that the tables lack. Returns the row of every sighting, new or not."""
     for name, extent in extents.items():
         os.truncate(folder / name, extent.size)
     tables = files.mapped(folder, extents)
     numberings = {table: Numbering(tables[f"{table}.hash"]) for table in TABLES}
-    sightings: list[Integers] = [np.empty(0, np.uint32)]
+    sightings: list[Ints] = [np.empty(0, np.uint32)]
     for batch in batches:
-        rows: dict[str, Integers] = {}
+        rows: dict[str, Ints] = {}
         for table, columns in TABLES.items():
             rows[table], new = numberings[table].number(batch[f"{table}.hash"])
             for column in columns:
@@ -38,7 +38,7 @@ def extend_tables(folder: Path, extents: Extents, batches: Iterable[Arrays]) -> 
     return np.concatenate(sightings)
 
 
-def _append(folder: Path, column: Column, batch: Arrays, new: Integers, rows: dict[str, Integers]) -> None:
+def _append(folder: Path, column: Column, batch: Arrays, new: Ints, rows: dict[str, Ints]) -> None:
     """Append one column of a batch's `new` rows. `rows` tells where the batch's other rows are in the index."""
     if column.ragged:
         values, offsets = batch.ragged(column.name).take(new)
