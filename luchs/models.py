@@ -91,7 +91,7 @@ class Model:
         progress: Progress = silent,
     ) -> Iterator[Result]:
         """What `work` makes of each batch of the inputs, in order."""
-        reading, sources = structs.replace(reading, infoboxes=False), Sources(inputs)
+        reading, sources = structs.replace(reading, attributes=False), Sources(inputs)
         shards: Iterable[Shard] = sources.shards(reading)
         if sources.has_dump and self._model.description.uses_ancestors:
             # Ancestors are known only once the whole dump is read.

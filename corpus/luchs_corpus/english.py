@@ -27,6 +27,7 @@ NUMBER_WORDS = {
     "seventy": 70, "eighty": 80, "ninety": 90,
 }  # fmt: skip
 SCALE_WORDS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
 UNITS = _words("""
     mm cm m km millimetre millimetres millimeter millimeters centimetre centimetres centimeter centimeters metre metres
     meter meters kilometre kilometres kilometer kilometers inch inches ft foot feet yd yard yards mi mile miles nmi

@@ -78,7 +78,7 @@ def _kind(source: _Source) -> Kind | None:
 def _shards_of(kind: Kind | None, run: Iterator[Any], options: ReadOptions) -> Iterator[Shard]:
     match kind:
         case None:
-            return document_shards(run)
+            return document_shards(run, options)
         case Kind.TEXT:
             return text_shards(run)
         case Kind.TABLE:
@@ -88,4 +88,4 @@ def _shards_of(kind: Kind | None, run: Iterator[Any], options: ReadOptions) -> I
 
             return chain.from_iterable(dump_shards(file.path, options) for file in run)
         case _:
-            return chain.from_iterable(map(jsonl_shards, run))
+            return chain.from_iterable(jsonl_shards(file, options) for file in run)

@@ -1,6 +1,7 @@
 """Records as JSON: the lines of a file, or the dicts that a program hands over."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -11,7 +12,7 @@ from luchs_corpus.jsonl import as_text, as_texts, checked_blocks, line_decoder, 
 from luchs_corpus.pieces import ReadyShard, batch_of, shard_sized
 from luchs_corpus.problems import Admission, Unusable
 from luchs_corpus.records import Record
-from luchs_corpus.shards import Batch, Shard
+from luchs_corpus.shards import Batch, ReadOptions, Shard
 
 Document = Mapping[str, Any] | Record
 
@@ -37,13 +38,13 @@ class _Written(Struct, gc=False):
 _decode = line_decoder(_Written)
 
 
-def parse_record(line: bytes, default_id: str = "") -> Record:
+def parse_record(line: bytes, default_id: str = "", with_attributes: bool = True) -> Record:
     written = _decode(line)
     if written.text is None and written.items is not None:
         raise Unusable("a list, not a record", "lists are for `luchs lists add`")
     if not written.text or written.text.isspace():
         raise Unusable("no text")
-    attributes = written.attributes or {}
+    attributes = written.attributes if written.attributes and with_attributes else {}
     return Record(
         id=as_text(written.id) or default_id,
         title=as_text(written.title),
@@ -62,36 +63,39 @@ class _LinesShard(Struct, frozen=True):
     file: File
     first_line: int
     block: bytes
+    with_attributes: bool
 
     def read(self) -> Batch:
         return batch_of(
             numbered_lines(self.first_line, self.block),
-            lambda number, line: parse_record(line, f"{self.file.name}:{number}"),
+            lambda number, line: parse_record(line, f"{self.file.name}:{number}", self.with_attributes),
             self.file.at,
         )
 
 
-def jsonl_shards(file: File) -> Iterator[Shard]:
-    for first_line, block in checked_blocks(file, parse_record, "record", _ADVICE):
-        yield _LinesShard(file, first_line, block)
+def jsonl_shards(file: File, options: ReadOptions) -> Iterator[Shard]:
+    parse = partial(parse_record, with_attributes=options.attributes)
+    for first_line, block in checked_blocks(file, parse, "record", _ADVICE):
+        yield _LinesShard(file, first_line, block, options.attributes)
 
 
-def document_shards(documents: Iterable[tuple[int, Document]]) -> Iterator[Shard]:
+def document_shards(documents: Iterable[tuple[int, Document]], options: ReadOptions) -> Iterator[Shard]:
     """Shards of dicts and Records, each given with its position. They obey the same rules as lines of JSON."""
     admission = Admission("the documents given", "record", _ADVICE)
+    parse = partial(_parse_document, with_attributes=options.attributes)
     for run in shard_sized(documents, lambda entry: _text_length(entry[1])):
-        admission.try_out(_parse_document, ((_place(position), document) for position, document in run))
+        admission.try_out(parse, ((_place(position), document) for position, document in run))
         # Parsed here, since what a program hands over need not be picklable.
-        yield ReadyShard(batch_of(run, lambda position, document: _parse_document(document, str(position)), _place))
+        yield ReadyShard(batch_of(run, lambda position, document: parse(document, str(position)), _place))
     admission.conclude()
 
 
-def _parse_document(document: Document, default_id: str = "") -> Record:
+def _parse_document(document: Document, default_id: str = "", *, with_attributes: bool) -> Record:
     try:
         line = msgspec.json.encode(document, enc_hook=_as_builtin)
     except (TypeError, ValueError, RecursionError) as error:
         raise Unusable("not expressible as JSON", str(error)) from None
-    return parse_record(line, default_id)
+    return parse_record(line, default_id, with_attributes)
 
 
 def _as_builtin(value: Any) -> Any:

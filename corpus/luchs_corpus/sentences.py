@@ -8,6 +8,8 @@ import sentencex
 
 # sentencex's time grows with the square of a paragraph's length, so a long text goes in windows.
 WINDOW = 20_000
+# Every fact carries its sentence, so text with no full stops is cut at a space.
+LONGEST_SENTENCE = 2_000
 # It panics on a space of several bytes, as in "A\u00a0.", and refuses lone surrogates.
 UNSAFE = re.compile("[\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ud800-\udfff]")
 
@@ -22,5 +24,8 @@ def sentence_ends(text: str) -> Iterator[int]:
         ends = list(accumulate(map(len, sentencex.segment("en", window)), initial=start))[1:]
         if start + WINDOW < len(text) and len(ends) > 1:
             ends.pop()  # cut by the window: the next one starts with it
-        yield from ends
-        start = ends[-1]
+        for end in ends:
+            while end - start > LONGEST_SENTENCE:
+                start = text.rfind(" ", start, start + LONGEST_SENTENCE) + 1 or start + LONGEST_SENTENCE
+                yield start
+            yield (start := end)

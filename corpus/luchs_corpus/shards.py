@@ -11,8 +11,8 @@ from luchs_corpus.tally import Tally
 class ReadOptions(Struct, frozen=True, kw_only=True):
     sentences: int | None = 10
     """How much of a Wikipedia article to read; None is all of it."""
-    infoboxes: bool = True
-    """Whether a dump's infoboxes give classes and attributes."""
+    attributes: bool = True
+    """Whether to read attributes. Without them, a dump's infoboxes give no class either."""
     lists: bool = False
     """Whether to gather a dump's bullet lists and table columns."""
     text_column: str = "text"

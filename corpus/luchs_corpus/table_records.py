@@ -68,13 +68,13 @@ def table_shards(file: File, options: ReadOptions) -> Iterator[Shard]:
 def _layout(file: File, header: Header, options: ReadOptions) -> _Layout:
     ignored = {"", *map(folded, options.ignore_columns)}
     kept = [(folded(name), index) for index, name in enumerate(header.names) if folded(name) not in ignored]
-    columns = dict(kept)
     wanted = {
         "text": options.text_column,
         "id": options.id_column,
         "title": options.title_column,
         "class": options.class_column,
     }
+    columns = dict(kept)
     for role, name in wanted.items():
         if folded(name) not in columns and (role == "text" or name != role):
             found = ", ".join(f'"{header.names[index]:.40}"' for _, index in kept[:30]) or "no other"
@@ -82,6 +82,8 @@ def _layout(file: File, header: Header, options: ReadOptions) -> _Layout:
                 f'{file} has no column "{name}": its header, on line {header.line}, has {found}. '
                 f"Name the right one with --{role}-column, or remove what is above the real header."
             )
+    if not options.attributes:
+        kept = [(name, index) for name, index in kept if name in map(folded, wanted.values())]
     for name, times in Counter(name for name, _ in kept).items():
         if times > 1:
             raise InputError(

@@ -15,13 +15,15 @@ from luchs_corpus.characters import (
     LOWER,
     PUNCTUATION,
     SPACE,
+    SYMBOL,
     UPPER,
     CodePoints,
     code_points,
 )
 from luchs_corpus.sentences import sentence_ends
 
-_COMMA, _POINT, _ZERO = map(ord, ",.0")
+_COMMA, _POINT, _ZERO, _MINUS = map(ord, ",.0-")
+_GRADES = int.from_bytes(b"X"), int.from_bytes(b"XX")
 _SHAPE_OF_KIND = np.frombuffer(b"????xXd?", np.uint8)
 _SHAPE_LENGTH = 8
 SUFFIX_LENGTH = 3
@@ -79,8 +81,8 @@ def word_keys(words: Sequence[str]) -> Keys:
 
 
 def _tokenise(texts: Sequence[str], text_of_sentence: Ints, ends: Ints) -> Tokens:
-    origins = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)))[text_of_sentence]
-    points = code_points("".join(texts))
+    origins = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)[text_of_sentence]
+    points = code_points(" ".join(texts))
     bounds, starts, ends = _cut(points, KINDS, origins + ends)
     columns = _describe(points, KINDS, FOLDED, starts, ends)
     lengths = np.diff(bounds)
@@ -146,6 +148,10 @@ def _describe(
                 length += 1
         words[token], suffixes[token], shapes[token] = word, suffix << np.uint64(1), shape
         first_kinds[token] = kinds[points[starts[token]]]
+        # The minus of a grade such as "AB-" counts as its plus does.
+        if shape == _MINUS and token and shapes[token - 1] in _GRADES and ends[token - 1] == starts[token]:
+            joins = token + 1 < count and starts[token + 1] == ends[token] and kinds[points[ends[token]]] >= LOWER
+            first_kinds[token] = PUNCTUATION if joins else SYMBOL
         numbers[token] = _number(points, folded, starts[token], ends[token]) if first_kinds[token] == DIGIT else np.nan
     return words, suffixes, shapes, first_kinds, numbers
 

@@ -1,5 +1,6 @@
 """From spans of tokens to facts: one for each distinct value, at its best mention."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter, itemgetter
@@ -11,7 +12,7 @@ from luchs_corpus.characters import PUNCTUATION
 from luchs_extractor.decoding import Spans
 from luchs_extractor.extractors import Extractors
 from luchs_extractor.features import Documents
-from luchs_extractor.values import typed_value, with_unit
+from luchs_extractor.values import typed_value, whole_quantity
 
 
 class Fact(Struct, kw_only=True, gc=False, omit_defaults=True, rename={"class_": "class"}):
@@ -55,12 +56,14 @@ def facts_of(
         record, class_ = documents.records[document], classes[document] or ""
         names, numeric = extractors[class_].attributes, extractors[class_].numeric
         best: dict[tuple[int, str], Fact] = {}
+        taken: dict[int, set[int]] = defaultdict(set)
         for _, attribute, start, end, sentence_start, sentence_end, confidence in mentions:
             if numeric[attribute]:
-                start, end = with_unit(record.text, start, end)
+                start, end = whole_quantity(record.text, start, end)
             text = record.text[start:end]
-            value, unit, identity = typed_value(text)
-            if (attribute, identity) not in best:
+            value, unit, identity = typed_value(text, numeric[attribute])
+            if (attribute, identity) not in best and taken[attribute].isdisjoint(range(start, end)):
+                taken[attribute].update(range(start, end))
                 best[attribute, identity] = Fact(
                     id=record.id,
                     title=record.title,

@@ -1,5 +1,6 @@
 """The model on disk: `model.json`, which names one file of packed parts. Replacing `model.json` publishes a model."""
 
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ from luchs_extractor.reports import ClassSummary
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
-_PARTS = "parts-*.bin"
+_PARTS = "luchs-parts-*.bin"
 
 
 class Description(Struct, kw_only=True):
@@ -97,7 +98,9 @@ class StoredModel:
 
 def check_destination(folder: Path) -> None:
     """Refuse to put a model where it could overwrite something else."""
-    if folder.is_file() or (any(folder.glob("[!.]*")) and not any(folder.glob(_PARTS))):
+    manifest = folder / MANIFEST
+    is_model = any(folder.glob(_PARTS)) or (manifest.is_file() and b'"luchs-parts-' in manifest.read_bytes())
+    if os.path.lexists(folder) and not is_model and (not folder.is_dir() or any(folder.glob("[!.]*"))):
         raise StoreError(f"{folder} exists and is not a model. Give --model a new or empty folder.")
 
 
@@ -118,6 +121,6 @@ def publish(folder: Path, description: Description, parts: Iterable[tuple[str, o
     named = unnamed.replace(folder / _PARTS.replace("*", digest.hexdigest()))
     with replacing(folder / MANIFEST) as file:
         file.write(msgspec.json.encode(_Manifest(FORMAT_VERSION, named.name, last.end, last, places)) + b"\n")
-    for old in {*folder.glob(_PARTS), *folder.glob(".*.partial")} - {named}:
+    for old in {*folder.glob(_PARTS), *folder.glob(f".{_PARTS}.*.partial")} - {named}:
         with suppress(PermissionError):  # Windows keeps a file that a reader has mapped.
             old.unlink()

@@ -27,16 +27,22 @@ DATE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
-_CURRENCY = r"(?:[A-Z]{1,2}\$|[$£€¥₹])"
-_AMOUNT = rf"""
-    (?:(?<![\w.,])(?P<sign>[-−])?(?P<digits>\d{{1,3}}(?:[,\u00a0\u202f\u2009]\d{{3}}){{1,6}}(?:\.\d{{1,20}})?|\d{{1,20}}(?:\.\d{{1,20}})?)(?![.,]?\d)
-      |\b(?P<word>(?i:{_any_of(english.NUMBER_WORDS)}))(?:-(?P<ones>{_any_of(list(english.NUMBER_WORDS)[:9])}))?\b)
-    (?:\s(?P<scale>(?i:{_any_of(english.SCALE_WORDS)}))\b)?"""
-_UNIT = rf"(?i:{_any_of(english.UNITS)})(?![\w/'’])"
-AMOUNT = re.compile(_AMOUNT, re.VERBOSE)
-QUANTITY = re.compile(rf"(?P<currency>{_CURRENCY})?\s?{_AMOUNT}(?:\s?(?P<unit>{_UNIT}))?", re.VERBOSE)
-_CURRENCY_BEFORE = re.compile(rf"{_CURRENCY}\Z")
-_UNIT_AFTER = re.compile(rf"\s?{_UNIT}")
+_SCALES = english.SCALE_WORDS | english.MONEY_SCALES
+QUANTITY = re.compile(
+    rf"""(?:(?P<currency>[A-Z]{{0,2}}\$|[£€¥₹])\s?|(?<![\w.,]))
+    (?P<amount>
+        (?: (?P<sign>[-−–])?
+            (?P<digits>(?:\d{{1,3}}(?:[,\ \u00a0\u202f\u2009]\d{{3}}){{1,4}}|\d{{1,15}})(?:\.\d{{1,15}})?|\.\d{{1,15}})
+            (?![.,]?\d) (?:\s(?P<over>[1-9])/(?P<under>[1-9]\d?)\b)?
+          | (?P<word>(?i:{_any_of(english.NUMBER_WORDS)})) (?:-(?P<ones>{_any_of(list(english.NUMBER_WORDS)[:9])}))?\b
+        )
+        (?:\s?(?P<scale>(?i:{_any_of(english.SCALE_WORDS)}|(?(currency)(?:{_any_of(english.MONEY_SCALES)})|(?!))))\b)?
+    )
+    (?(currency)|(?:\s?(?P<unit>(?i:{_any_of(english.UNITS)}))(?![\w/'’]))?)""",
+    re.VERBOSE,
+)
+# How far a quantity can reach beyond any of its tokens.
+_REACH = 30
 
 
 class Value(NamedTuple):
@@ -71,14 +77,16 @@ def _valid_days(readings: Iterable[tuple[str, int, str]]) -> Iterator[str]:
 
 
 def amount(found: re.Match[str]) -> int | float:
-    """The number that a match of AMOUNT or QUANTITY spells."""
+    """The number that a match of QUANTITY spells."""
     if found["digits"]:
-        number = Decimal(re.sub(r"[^\d.]", "", found["digits"])) * (-1 if found["sign"] else 1)
+        number = Decimal(re.sub(r"[^\d.]", "", found["digits"])) + Decimal(found["over"] or 0) / int(
+            found["under"] or 1
+        )
     else:
         number = Decimal(
             sum(english.NUMBER_WORDS.get((word or "").casefold(), 0) for word in found.group("word", "ones"))
         )
-    number *= english.SCALE_WORDS.get((found["scale"] or "").casefold(), 1)
+    number *= _SCALES.get((found["scale"] or "").casefold(), 1) * (-1 if found["sign"] else 1)
     return int(number) if number == int(number) and abs(number) < 2**63 else float(number)
 
 
@@ -88,19 +96,19 @@ def is_code(found: re.Match[str]) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def typed_value(text: str) -> Value:
-    """An ISO date, a number with its unit, or else the text with its spacing cleaned."""
+def typed_value(text: str, numeric: bool) -> Value:
+    """An ISO date; for a numeric attribute, a number with its unit; or else the text with its spacing cleaned."""
     if (found := DATE.fullmatch(text)) and len(dates := iso_dates(found)) == 1:
         return Value(dates[0], None, f"@{dates[0]}")
-    if (found := QUANTITY.fullmatch(text)) and not is_code(found):
+    if numeric and (found := QUANTITY.fullmatch(text)) and not is_code(found):
         number, unit = amount(found), found["currency"] or found["unit"]
         return Value(number, unit, f"={number} {unit}")
-    return Value(" ".join(text.split()), None, phrase_key(text))
+    return Value(" ".join(text.split()), None, phrase_key(text) + "-" * text.endswith("-"))
 
 
-def with_unit(text: str, start: int, end: int) -> tuple[int, int]:
-    """A number's span, widened to the currency sign before it or the unit after it."""
-    if currency := _CURRENCY_BEFORE.search(text, max(start - 3, 0), start):
-        return currency.start(), end
-    unit = _UNIT_AFTER.match(text, end)
-    return start, unit.end() if unit else end
+def whole_quantity(text: str, start: int, end: int) -> tuple[int, int]:
+    """A span, widened to the quantity that it is a part of: sign, currency, all digits, scale and unit."""
+    for found in QUANTITY.finditer(text, max(start - _REACH, 0), end + _REACH):
+        if found.start() <= start and end <= found.end():
+            return found.span()
+    return start, end

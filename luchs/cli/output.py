@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
@@ -64,7 +65,7 @@ class Output:
             return nullcontext(sys.stdout.buffer)
         # A device or a pipe must be written to, not replaced.
         is_special = self.file.exists() and not self.file.is_file()
-        return self.file.open("wb") if is_special else replacing(self.file.resolve())
+        return self.file.open("wb") if is_special else replacing(Path(os.path.realpath(self.file)))
 
     def _separated(self, rows: list[list[Any]]) -> bytes:
         text = io.StringIO()

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from luchs.cli import options
-from luchs.cli.options import option, read_options
+from luchs.cli.options import Format, option, read_options
 from luchs.cli.output import Output
 from luchs.cli.terminal import reporting
+from luchs_corpus.errors import SettingError
 from luchs_corpus.progress import counted
 from luchs_corpus.records import Record
 
@@ -34,6 +35,8 @@ def read(
         results = Output(reading.ClassCount, format, output)
     else:
         results = Output(Record, format, output, brief=["id", "title", "class_", "text", "attributes"])
+        if results.format in (Format.csv, Format.tsv):
+            raise SettingError("Records differ in their attributes, so they have no columns. Use --format jsonl.")
     with reporting(bars=not results.on_terminal) as (tally, progress):
         records = counted(reading.read(inputs, reading=how, jobs=jobs, tally=tally), progress("Records", None))
         results.write(reading.count_classes(records) if stats else records)

@@ -59,3 +59,11 @@ def test_windows_do_not_cut_sentences():
     sentence = "The river runs past the old mill. "
     count = 3 * WINDOW // len(sentence)
     assert list(sentence_ends(sentence * count)) == [len(sentence) * (n + 1) for n in range(count)]
+
+
+def test_text_with_no_full_stop_is_cut_at_spaces():
+    assert list(sentence_ends("word " * 1000)) == [2000, 4000, 5000]
+
+
+def test_a_wrapped_line_does_not_end_a_sentence():
+    assert len(spelt("He was born in\nNew York. She was not.")) == 2

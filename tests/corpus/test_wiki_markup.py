@@ -133,7 +133,7 @@ def test_piped_links_in_values_give_synonyms():
 
 
 def test_an_ignored_infobox_gives_nothing():
-    assert article("{{Infobox x|a=[[B|C]]}}Prose.", infoboxes=False) == article("Prose.")
+    assert article("{{Infobox x|a=[[B|C]]}}Prose.", attributes=False) == article("Prose.")
 
 
 def test_links_come_from_the_kept_sentences_and_the_outline_from_the_whole_page():
@@ -199,7 +199,7 @@ def check_cleanliness(wikitext):
         assert text == " ".join(text.split())
     assert all(anchor in record.text for anchor in record.links)
     assert article(wikitext, sentences=None).text.startswith(record.text)
-    assert article(wikitext, infoboxes=False).text == record.text
+    assert article(wikitext, attributes=False).text == record.text
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

@@ -13,7 +13,7 @@ def folder(sample_model, tmp_path):
 
 
 def parts_file(folder):
-    [path] = folder.glob("parts-*.bin")
+    [path] = folder.glob("luchs-parts-*.bin")
     return path
 
 
@@ -35,7 +35,7 @@ def set_version(folder):
         (lambda folder: parts_file(folder).write_bytes(b""), "is damaged"),
         (
             lambda folder: parts_file(folder).write_bytes(parts_file(folder).read_bytes()[:-9]),
-            "is damaged: parts.* has",
+            "is damaged: luchs.* has",
         ),
         (flip_bytes, "fails its checksum"),
         (lambda folder: (folder / "model.json").write_text("{"), "is damaged"),
@@ -48,6 +48,7 @@ def test_damage_is_named(folder, damage, message):
     damage(folder)
     with pytest.raises(luchs.LuchsError, match=message):
         list(luchs.load(folder).extract(EXAMPLES / "unseen.jsonl"))
+    assert luchs.train(made_up_records(count=12), folder, recipe="paper", jobs=1).classes()
 
 
 def test_an_open_model_outlives_its_replacement(folder, sample_model):
@@ -62,6 +63,7 @@ def test_an_open_model_outlives_its_replacement(folder, sample_model):
 
 def test_a_folder_of_other_things_is_not_overwritten(tmp_path):
     (tmp_path / "model.json").write_text("mine")
+    (tmp_path / "parts-2024.bin").write_text("mine")
     with pytest.raises(luchs.LuchsError, match="is not a model"):
         luchs.train(made_up_records(), tmp_path)
     assert (tmp_path / "model.json").read_text() == "mine"

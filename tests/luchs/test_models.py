@@ -82,3 +82,9 @@ def test_inspecting_an_attribute(model):
     assert {phrase for tier in report.lexicons[0].tiers for phrase in tier} - set(report.lexicons[0].seeds)
     assert any("lexicon" in each.feature for each in report.features)
     assert 1000 < model.inspect("mountain", "elevation").gaussian["mean"] < 9000
+
+
+def test_extraction_is_not_troubled_by_attributes(model, tmp_path):
+    (tmp_path / "notes.csv").write_text(f'text,note,note\n"{MANASLU.text}",a,b\n')
+    for source in (tmp_path / "notes.csv", {"text": MANASLU.text, "attributes": {"place": {"latitude": 28}}}):
+        assert "Nepal" in [fact.value for fact in model.extract(source)]

@@ -92,6 +92,7 @@ def test_a_dump_gives_its_own_lists_aliases_and_ancestors(tmp_path):
     ("records", "options", "message"),
     [
         (made_up_records(count=9), {}, "a class needs 10 records"),
+        ([{"text": "No class."}] * 20 + made_up_records(count=1), {}, "20 records have no class"),
         ([{"text": "No values."}] * 20, {}, "have no attributes"),
         ([each | {"text": "Other words."} for each in made_up_records()], {}, "rarely states"),
         (made_up_records(), {"attributes": ["colour"]}, "'colour' of 'mill', has 0 of its 15"),

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from luchs_corpus.arrays import Bytes, Floats, Ints, Keys, ranges
 from luchs_corpus.tokens import Tokens
-from luchs_extractor.decoding import BEGIN, INSIDE, LABELS
+from luchs_extractor.decoding import BEGIN, INSIDE, LABELS, OUTSIDE
 from luchs_extractor.features import Documents, featuriser
 from luchs_extractor.lexicons import MARK_BITS, Gaussian, Lexicon
 from luchs_extractor.reports import AttributeDetails, AttributeSummary, MatchedSentence, StoredLexicon, WeightedFeature
@@ -74,7 +74,8 @@ class Fitter:
         if self.recipe.begin_label:
             labels[examples.starts] = BEGIN
         learnt = cross_train(documents, tokens, examples, self.lexicons, self.settings)
-        return TrainingSet(tokens, self.features(positions, tokens.bounds, learnt.marks), labels[positions], learnt)
+        features, labels = self.features(positions, tokens.bounds, learnt.marks), labels[positions]
+        return TrainingSet(tokens, _without_rare(features, labels, self.recipe.least_occurrences), labels, learnt)
 
     def features(self, positions: Ints, bounds: Ints, marks: Bytes) -> Ints:
         bits = np.unpackbits(marks[:, :, None], axis=2, count=MARK_BITS, bitorder="little").reshape(len(marks), -1)
@@ -143,3 +144,11 @@ class Fitter:
         number, place = divmod(feature, self.featuriser.stride)
         trait, token = divmod(int(self.first_seen[number]), self.key_numbers.shape[1])
         return self.featuriser.name(self.documents, trait, place, token)
+
+
+def _without_rare(features: Ints, labels: Bytes, least: int) -> Ints:
+    """Most features are rare and never in a value. They teach nothing, yet would take most of the time and room."""
+    numbers = features - ABSENT
+    kept = np.bincount(numbers.ravel()) >= least
+    kept[numbers[labels != OUTSIDE]] = True
+    return np.where(kept[numbers], features, ABSENT)

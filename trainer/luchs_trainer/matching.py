@@ -12,10 +12,11 @@ import numpy as np
 from luchs_corpus import english
 from luchs_corpus.arrays import distinct
 from luchs_corpus.records import Record
+from luchs_extractor.decoding import LONGEST_SPAN
 from luchs_extractor.features import Documents
 from luchs_extractor.phrases import find_mentions, key_phrases
 from luchs_extractor.tables import KeyTable
-from luchs_extractor.values import AMOUNT, DATE, QUANTITY, amount, is_code, iso_dates
+from luchs_extractor.values import DATE, QUANTITY, amount, is_code, iso_dates
 
 Span = tuple[int, int]
 """Tokens, by position in a batch of documents."""
@@ -57,7 +58,8 @@ def match_values(documents: Documents) -> list[dict[str, list[Match]]]:
     for number, record in enumerate(documents.records):
         mentions = defaultdict(list)
         for start, end, phrase in np.column_stack([each[edges[number] : edges[number + 1]] for each in found]).tolist():
-            mentions[phrase].append((start, end))
+            if end - start <= LONGEST_SPAN:
+                mentions[phrase].append((start, end))
         phrases = {name: mentions[numbers[name]] for of in runs[number].values() for run in of for name in run.names}
         text = _Text(documents, number, phrases)
         matches.append(
@@ -103,7 +105,7 @@ def _names(phrase: str, record: Record) -> list[str]:
     targets = [phrase, *record.synonyms.get(phrase, ())]
     labels = [label for label, target in record.links.items() if target in targets]
     names = [phrase, ARTICLE.sub("", phrase), *targets, *labels]
-    return [name for name in dict.fromkeys(names) if len(name) > 1]
+    return list(dict.fromkeys(names))
 
 
 class _Text:
@@ -151,7 +153,7 @@ class _Text:
 
     @cached_property
     def dates(self) -> list[tuple[Span, list[str]]]:
-        return [(self._span(found), iso_dates(found)) for found in DATE.finditer(self.text)]
+        return [(self._span(*found.span()), iso_dates(found)) for found in DATE.finditer(self.text)]
 
     @cached_property
     def numbers(self) -> dict[float, list[Span]]:
@@ -159,13 +161,13 @@ class _Text:
         in_dates = {token for (start, end), _ in self.dates for token in range(start, end)}
         in_digits: dict[float, list[Span]] = defaultdict(list)
         in_words: dict[float, list[Span]] = defaultdict(list)
-        for found in AMOUNT.finditer(self.text):
-            span, number = self._span(found), amount(found)
+        for found in QUANTITY.finditer(self.text):
+            span, number = self._span(*found.span("amount")), amount(found)
             if found["digits"] and (span[0] not in in_dates or len(found["digits"]) > 2):
                 in_digits[number].append(span)
             elif found["word"] and number != 1:  # "one" is mostly a pronoun
                 in_words[number].append(span)
         return in_words | in_digits
 
-    def _span(self, found: re.Match[str]) -> Span:
-        return self.first + bisect_right(self.ends, found.start()), self.first + bisect_left(self.starts, found.end())
+    def _span(self, start: int, end: int) -> Span:
+        return self.first + bisect_right(self.ends, start), self.first + bisect_left(self.starts, end)

@@ -95,7 +95,13 @@ class Training:
     def _class_sizes(self, spool: Spool) -> dict[str | None, int]:
         sizes = spool.classes()
         if None in sizes and len(sizes) > 1:
-            self.tally.skip("a record with no class", number=sizes.pop(None))
+            unnamed = sizes.pop(None)
+            self.tally.skip("a record with no class", number=unnamed)
+            if max(sizes.values()) < LEAST_MATCHES:
+                raise NothingToLearnError(
+                    f"Nothing to learn: {unnamed:,} records have no class, and no class of the other "
+                    f"{sum(sizes.values()):,} has {LEAST_MATCHES} records. Give every record a class, or none."
+                )
         require_known("class", self.settings.classes, [class_ or UNNAMED_CLASS for class_ in sizes], "the records")
         return sizes
 

@@ -19,7 +19,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     algorithm: str
     parameters: dict[str, Any]
     least_occurrences: int
-    """How often a feature must occur to be learnt."""
+    """How often a feature must occur to be learnt, unless it occurs in a value."""
     phrase_edges: bool
     """Whether lexicons also mark where their phrases begin and end."""
     seen_values: bool
@@ -40,8 +40,8 @@ RECIPES = {
     "default": Recipe(
         begin_label=True,
         algorithm="lbfgs",
-        parameters={"max_iterations": 40, "c1": 0.0, "c2": 0.3},
-        least_occurrences=1,
+        parameters={"max_iterations": 30, "c1": 0.05, "c2": 0.1},
+        least_occurrences=20,
         phrase_edges=True,
         seen_values=True,
         floor=0.25,

@@ -50,7 +50,10 @@ def workspace_for(model: Path) -> Iterator[Workspace]:
     """A locked folder beside the model. It outlives only a run that could be resumed."""
     model = model.resolve()
     folder = model.with_name(f".{model.name}.training")
-    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(f"Cannot work in {model.parent}: {error.strerror}. Choose another --model.") from None
     with (folder / "lock").open("w") as lock:
         try:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -42,7 +42,7 @@ def _add_redirect(batch: Batch, namespace: int, title: str, target_namespace: in
 def _add_article(batch: Batch, page: Page, site: Site, options: ReadOptions) -> None:
     wikitext = visible(page.text)
     cleaner = Cleaner(site, page.title)
-    infobox = read_infobox(wikitext, cleaner) if options.infoboxes else Infobox()
+    infobox = read_infobox(wikitext, cleaner) if options.attributes else Infobox()
     text, links = read_prose(wikitext, cleaner, options.sentences)
     record = Record(
         id=page.id,
