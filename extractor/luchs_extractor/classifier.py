@@ -9,19 +9,20 @@ from luchs_extractor.document_features import KIND_BITS, KINDS, Bag, Kind, docum
 from luchs_extractor.features import Documents
 from luchs_extractor.tables import ABSENT, KeyTable, Rows
 
-# Below this confidence, no class fits.
-LEAST_CONFIDENCE = 0.2
+LEAST_CONFIDENCE = 0.1
 
 
 class Classification(Struct, rename={"class_": "class"}):
     id: str
     class_: str | None
     confidence: float
-    """How likely the best class is to be right, also when that is too low to name it."""
+    """How likely the best class is to be right, also when it fits too badly to be named."""
 
 
 class Vectoriser(Struct):
     recipe: str
+    pages: bool
+    """Whether any training document had categories or headings."""
     vocabulary: KeyTable
     rarities: Floats
     """Each feature's inverse document frequency."""
@@ -49,19 +50,23 @@ class Classifier(Struct):
     intercepts: Floats
     calibration: Floats
     """Turns a document's `evidence` into the log-odds that its best class is right."""
+    least_score: float
+    """Below this, no class fits."""
 
     def classify(self, documents: Documents) -> list[Classification]:
-        bag = document_features(documents, self.vectoriser.recipe)
+        bag = document_features(documents, self.vectoriser.recipe, self.vectoriser.pages)
         vectors, weights = self.vectoriser.vectors(bag, len(documents.records)), self.weights
         scores = np.tile(self.intercepts, (len(documents.records), 1))
         _add_product(
             scores, vectors.bounds, vectors.columns, vectors.values, weights.bounds, weights.columns, weights.values
         )
         log_odds = evidence(scores, self.intercepts) @ self.calibration
-        confidences = np.exp(-np.logaddexp(0, -log_odds)).round(4).tolist()
+        confidences = np.exp(-np.logaddexp(0, -log_odds)).round(4)
+        fits = (scores.max(axis=1) > self.least_score) & (confidences >= LEAST_CONFIDENCE)
+        choices = np.where(fits, scores.argmax(axis=1), -1).tolist()
         return [
-            Classification(record.id, self.classes[best] if confidence >= LEAST_CONFIDENCE else None, confidence)
-            for record, best, confidence in zip(documents.records, scores.argmax(axis=1), confidences, strict=True)
+            Classification(record.id, self.classes[best] if best >= 0 else None, confidence)
+            for record, best, confidence in zip(documents.records, choices, confidences.tolist(), strict=True)
         ]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from luchs_corpus import english
 from luchs_corpus.arrays import Flags, Ints, Keys, bounds_of, owners
 from luchs_corpus.characters import DIGIT, LOWER, PUNCTUATION, UPPER
+from luchs_corpus.records import Record
 from luchs_corpus.tokens import tokenise_phrases
 from luchs_extractor.features import Documents, among
 from luchs_extractor.phrases import key_phrases
@@ -26,8 +27,6 @@ class Kind(NamedTuple):
     bag: Callable[[Documents], Bag]
     weight: float
     """The length of this kind's part of a document's vector."""
-    of_page: bool = False
-    """Whether it needs more than the title and the text."""
 
 
 def _where(documents: Documents, keys: Keys, chosen: Flags) -> Bag:
@@ -87,19 +86,22 @@ def _whole(field: str) -> Callable[[Documents], Bag]:
     return bag
 
 
-def _category_words(documents: Documents) -> Bag:
-    document, names = _names(documents, "categories")
-    tokens = tokenise_phrases(names)
-    return Bag(document[tokens.text_of_each()], tokens.words)
+def _words_of(field: str) -> Callable[[Documents], Bag]:
+    def bag(documents: Documents) -> Bag:
+        document, names = _names(documents, field)
+        tokens = tokenise_phrases(names)
+        return Bag(document[tokens.text_of_each()], tokens.words)
+
+    return bag
 
 
-ANCESTORS = Kind(_whole("ancestors"), 0.4, of_page=True)
+ANCESTORS = Kind(_whole("ancestors"), 0.4)
 _PAPER = (
     Kind(_title, 0.3),
     Kind(_first_sentence, 0.4),
     Kind(_object_of_be, 0.3),
-    Kind(_whole("headings"), 0.4, of_page=True),
-    Kind(_whole("categories"), 0.4, of_page=True),
+    Kind(_whole("headings"), 0.4),
+    Kind(_whole("categories"), 0.4),
     ANCESTORS,
 )
 KINDS = {
@@ -110,15 +112,27 @@ KINDS = {
         Kind(_common_words, 0.7),
         Kind(lambda documents: _pairs(_first_sentence(documents)), 0.4),
         Kind(_opening_pattern, 0.6),
-        Kind(_category_words, 0.8, of_page=True),
+        Kind(_words_of("categories"), 0.8),
+        Kind(lambda documents: _pairs(_words_of("categories")(documents)), 0.7),
+        Kind(_words_of("headings"), 0.3),
+        Kind(_whole("links"), 0.5),
     ),
 }
 KIND_BITS = np.uint64(0xFF)
 """A feature's key ends in the number of its kind."""
 
 
-def document_features(documents: Documents, recipe: str) -> Bag:
+def is_page(record: Record) -> bool:
+    """Whether there is more to a document than its title and text."""
+    return bool(record.categories or record.headings)
+
+
+def document_features(documents: Documents, recipe: str, pages: bool) -> Bag:
+    """With `pages`, a page's features are all apart from plain text's: words must weigh less beside categories."""
     bags = [kind.bag(documents) for kind in KINDS[recipe]]
-    odd = np.uint64(0x9E3779B97F4A7C15)
-    keys = [(bag.keys + np.uint64(number)) * odd & ~KIND_BITS | np.uint64(number) for number, bag in enumerate(bags)]
-    return Bag(np.concatenate([bag.documents for bag in bags]), np.concatenate(keys))
+    document = np.concatenate([bag.documents for bag in bags])
+    kinds = np.repeat(np.arange(len(bags), dtype=np.uint64), [len(bag.keys) for bag in bags])
+    salts = np.array([pages and is_page(record) for record in documents.records], np.uint64)[document]
+    keys = (np.concatenate([bag.keys for bag in bags]) + salts) * np.uint64(0x9E3779B97F4A7C15)
+    keys += kinds << np.uint64(40)
+    return Bag(document, keys & ~KIND_BITS | kinds)

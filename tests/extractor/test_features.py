@@ -60,5 +60,5 @@ def test_the_classifier_sees_the_papers_six_kinds():
         categories=["Mills in Kent", "Towers"],
         ancestors=["Mills", "Kent", "Buildings"],
     )
-    kinds = document_features(Documents([record]), "paper").keys & KIND_BITS
+    kinds = document_features(Documents([record]), "paper", pages=True).keys & KIND_BITS
     assert np.bincount(kinds.astype(int)).tolist() == [2, 8, 3, 1, 2, 3]

@@ -43,6 +43,7 @@ def mentions(value, text, **more):
         ("AB-", "Not AB or AB-rich, but AB-.", ["AB-"]),
         ("B", "It is in class B.", ["B"]),
         ("4000000", "It cost $4m.", ["4m"]),
+        ("2", "Highway 2A is the 2nd, at 2km.", ["2nd", "2km"]),
         ("no", "There is no way.", []),
         ("—", "A dash — here.", []),
     ],
@@ -57,6 +58,7 @@ def test_link_targets_and_redirects_name_a_value():
 
 def test_a_link_label_in_the_text_names_a_value():
     assert mentions("Netherlands", "Born in Holland.", links={"Holland": "Netherlands"}) == ["Holland"]
+    assert mentions("Paris, France", "A French poet.", links={"French": "France"}) == []
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.svm import LinearSVC
 
-from luchs_corpus.arrays import Floats, Ints, Keys, bounds_of, distinct
+from luchs_corpus.arrays import Flags, Floats, Ints, Keys, bounds_of
 from luchs_corpus.records import Record
 from luchs_extractor.classifier import Classifier, Vectoriser, evidence
-from luchs_extractor.document_features import KIND_BITS, KINDS, Bag, document_features
+from luchs_extractor.document_features import Bag, document_features, is_page
 from luchs_extractor.features import Documents
 from luchs_extractor.tables import KeyTable, Rows
 from luchs_trainer.cross_training import FOLDS, fold_of
@@ -22,10 +22,12 @@ OTHER = -1
 """The label of a document of none of the classes."""
 MOST_DOCUMENTS = 50_000
 ENOUGH_HELD_OUT = 1500
-LEAST_WEIGHT = 0.005
+LEAST_WEIGHT = 0.002
 BLANK_WEIGHT = 100.0
 # How many documents are expected to be of a class that training never saw, for each one of a class that it did.
 UNSEEN_SHARE = 0.25
+# A document is given no class when the odds that one fits are below this.
+LEAST_ODDS = 1 / 3
 
 
 class Sample(Struct):
@@ -34,6 +36,7 @@ class Sample(Struct):
     folds: Ints
     documents: Ints
     keys: Keys
+    pages: bool
 
 
 class Vectors(Struct):
@@ -63,21 +66,14 @@ def documents_per_class(sizes: Sequence[int], most: int) -> int:
 
 
 def sample_of(records: Sequence[Record], recipe: str) -> Sample:
-    """A page with headings or categories also counts once without them, as plain text will come."""
-    bag = document_features(Documents(records), recipe)
+    """A page also counts once as plain text, which may be all that later documents are."""
+    plain = [Record(id=each.id, title=each.title, text=each.text) for each in records if is_page(each)]
+    bag = document_features(Documents([*records, *plain]), recipe, pages=True)
     order = np.lexsort((bag.keys, bag.documents))
-    documents, keys = bag.documents[order], bag.keys[order]
+    documents, keys = bag.documents[order].astype(np.int32), bag.keys[order]
     fresh = (np.diff(documents, prepend=-1) != 0) | (keys != np.roll(keys, 1))
-    documents, keys = documents[fresh], keys[fresh]
-
-    of_page = np.array([kind.of_page for kind in KINDS[recipe]])[keys & KIND_BITS]
-    pages = distinct(documents[of_page])
-    again = np.isin(documents, pages) & ~of_page
-    folds = np.array([fold_of(record.id) for record in records])
     return Sample(
-        np.concatenate([folds, folds[pages]]),
-        np.concatenate([documents, len(records) + np.searchsorted(pages, documents[again])]).astype(np.int32),
-        np.concatenate([keys, keys[again]]),
+        np.array([fold_of(each.id) for each in [*records, *plain]]), documents[fresh], keys[fresh], bool(plain)
     )
 
 
@@ -85,7 +81,7 @@ def vectorise(samples: Sequence[Sample], labels: Sequence[int], recipe: str) -> 
     sizes = [len(sample.folds) for sample in samples]
     keys, counts = np.unique(np.concatenate([sample.keys for sample in samples]), return_counts=True)
     rarities = 1 + np.log((1 + sum(sizes)) / (1 + counts[counts > 1]))
-    vectoriser = Vectoriser(recipe, KeyTable(keys[counts > 1]), rarities)
+    vectoriser = Vectoriser(recipe, any(sample.pages for sample in samples), KeyTable(keys[counts > 1]), rarities)
     blocks = [vectoriser.vectors(Bag(sample.documents, sample.keys), len(sample.folds)) for sample in samples]
     rows = Rows(
         bounds_of(np.concatenate([np.diff(block.bounds) for block in blocks])).astype(np.int32),
@@ -137,13 +133,13 @@ def assemble(classes: list[str], vectors: Vectors, boundaries: Sequence[Boundari
         for name in ("features", "classes", "weights", "intercepts")
     )
     labels = np.concatenate([vectors.labels[vectors.folds == fold] for fold in range(vectors.held_out_folds)])
-    calibration = _calibrate(np.hstack([each.held_out_scores for each in boundaries]), labels, intercepts)
+    calibration, least_score = _calibrate(np.hstack([each.held_out_scores for each in boundaries]), labels, intercepts)
     rows = Rows.of(len(vectors.vectoriser.rarities), features, columns, weights)
-    return Classifier(classes, vectors.vectoriser, rows, intercepts, calibration)
+    return Classifier(classes, vectors.vectoriser, rows, intercepts, calibration, least_score)
 
 
-def _calibrate(scores: Floats, labels: Ints, intercepts: Floats) -> Floats:
-    """Learn from held-out documents when the best class is right.
+def _calibrate(scores: Floats, labels: Ints, intercepts: Floats) -> tuple[Floats, float]:
+    """Learn from held-out documents when the best class is right, and below which score no class fits.
 
     With its own class's score blanked, a document stands in for one of a class that training never saw.
     """
@@ -153,8 +149,15 @@ def _calibrate(scores: Floats, labels: Ints, intercepts: Floats) -> Floats:
     # A blank page and a perfect one give both outcomes, however few the documents.
     extremes = np.tile(intercepts, (2, 1))
     extremes[1, 0] = 1
-    right = np.concatenate([scores.argmax(axis=1) == labels, np.zeros(len(known), bool), [False, True]])
+    seen = evidence(np.vstack([scores, strangers, extremes]), intercepts)
     importance = np.concatenate([np.ones(len(labels)), np.full(len(known), UNSEEN_SHARE), [1, 1]])
-    fitted = LogisticRegression(C=100, fit_intercept=False, max_iter=1000)
-    fitted.fit(evidence(np.vstack([scores, strangers, extremes]), intercepts), right, importance)
-    return np.asarray(fitted.coef_[0])
+
+    def log_odds(of: Flags, given: Floats) -> Floats:
+        outcomes = np.concatenate([of, np.zeros(len(known), bool), [False, True]])
+        fitted = LogisticRegression(C=100, fit_intercept=False, max_iter=1000).fit(given, outcomes, importance)
+        return np.asarray(fitted.coef_[0])
+
+    slope, offset = log_odds(labels != OTHER, seen[:, [0, 2]])
+    least_score = (np.log(LEAST_ODDS) - offset) / slope if slope > 0 else -np.inf
+    # Nor does any class fit a document that has nothing in its favour.
+    return log_odds(scores.argmax(axis=1) == labels, seen), float(max(least_score, intercepts.min()))

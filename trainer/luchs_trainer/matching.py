@@ -88,22 +88,25 @@ def _runs(value: str, record: Record) -> list[_Run]:
     value = _plain(value)
     parts = [part for part in map(str.strip, SEPARATOR.split(value)) if part]
     runs = [
-        _Run(range(start, start + length), _names(", ".join(parts[start : start + length]), record))
+        _Run(range(start, start + length), _names(", ".join(parts[start : start + length]), record, not start))
         for length in sorted({len(parts), *range(1, min(len(parts), LONGEST_RUN))} - {0}, reverse=True)
         for start in range(len(parts) - length + 1)
     ]
     return runs + [
-        _Run(range(number, number + 1), _names(label, record))
+        _Run(range(number, number + 1), _names(label, record, not number))
         for number, part in enumerate(parts)
         for label in record.synonyms
         if label != part and len(label) * 2 > len(part) and label in part
     ]
 
 
-def _names(phrase: str, record: Record) -> list[str]:
-    """The phrase, then what else it is called: without "the", as a link's target, as a link's label in the text."""
+def _names(phrase: str, record: Record, leading: bool) -> list[str]:
+    """The phrase, then what else it is called: without "the", as a link's target, as a link's label in the text.
+
+    Labels name only a value's leading parts, or "French", linked to France, would be taught as "Paris, France".
+    """
     targets = [phrase, *record.synonyms.get(phrase, ())]
-    labels = [label for label, target in record.links.items() if target in targets]
+    labels = [label for label, target in record.links.items() if leading and target in targets]
     names = [phrase, ARTICLE.sub("", phrase), *targets, *labels]
     return list(dict.fromkeys(names))
 
@@ -163,6 +166,8 @@ class _Text:
         in_words: dict[float, list[Span]] = defaultdict(list)
         for found in QUANTITY.finditer(self.text):
             span, number = self._span(*found.span("amount")), amount(found)
+            if self.text[found.end() : self.ends[span[1] - 1 - self.first]] not in ("", *english.ORDINAL_SUFFIXES):
+                continue  # "2A" is not 2
             if found["digits"] and (span[0] not in in_dates or len(found["digits"]) > 2):
                 in_digits[number].append(span)
             elif found["word"] and number != 1:  # "one" is mostly a pronoun
