@@ -27,3 +27,10 @@ class PhraseList(Struct, omit_defaults=True, gc=False):
     items: list[str]
     url: str = ""
     heading: str = ""
+
+
+class Page(Struct, gc=False):
+    """All the lists that a web page has now, each with this URL. A page that is gone has none."""
+
+    url: str
+    lists: list[PhraseList]

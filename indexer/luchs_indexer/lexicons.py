@@ -5,7 +5,9 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from luchs_indexer.embedded.snapshot import Snapshot
+from luchs_indexer.queries import Expansion, Query, TierQuery
+from luchs_indexer.ranking import expand
+from luchs_indexer.store import Stats, Store
 from luchs_indexer.tiers import Tiers, tiers
 
 
@@ -19,16 +21,26 @@ class Lexicons(Protocol):
     def fingerprint(self) -> str:
         """Differs whenever the answers could."""
 
-    def tiers(self, seed_sets: Sequence[Sequence[str]], count: int) -> list[Tiers]: ...
+    def stats(self) -> Stats: ...
+
+    def tiers(self, queries: Sequence[TierQuery]) -> list[Tiers]: ...
+
+    def expand(self, queries: Sequence[Query]) -> list[Expansion]: ...
 
 
 class StoreLexicons(Struct):
-    store: Snapshot
+    store: Store
     name: str
 
     @property
     def fingerprint(self) -> str:
         return self.store.fingerprint
 
-    def tiers(self, seed_sets: Sequence[Sequence[str]], count: int) -> list[Tiers]:
-        return [tiers(self.store, seeds, count) for seeds in seed_sets]
+    def stats(self) -> Stats:
+        return self.store.stats()
+
+    def tiers(self, queries: Sequence[TierQuery]) -> list[Tiers]:
+        return [tiers(self.store, query.seeds, query.tiers, query.thresholds) for query in queries]
+
+    def expand(self, queries: Sequence[Query]) -> list[Expansion]:
+        return [expand(self.store, query) for query in queries]

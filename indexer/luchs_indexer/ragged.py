@@ -31,6 +31,9 @@ class Ragged(NamedTuple):
     def lengths(self) -> Ints:
         return self.offsets[1:] - self.offsets[:-1]
 
+    def lengths_of(self, rows: Ints) -> Ints:
+        return self.offsets[1:].take(rows) - self.offsets.take(rows)
+
     def take(self, rows: Ints) -> "Ragged":
         starts = self.offsets.take(rows)
         ends = self.offsets[1:].take(rows)

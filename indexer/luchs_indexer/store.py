@@ -1,11 +1,13 @@
 """What scoring needs from a list store, and what a store says about itself."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from msgspec import Struct
 
 from luchs_corpus.arrays import Floats, Ints
+from luchs_corpus.records import Page, PhraseList
+from luchs_corpus.tally import Tally
 from luchs_indexer.ragged import Ragged
 
 
@@ -25,8 +27,35 @@ class Store(Protocol):
     @property
     def generation(self) -> int: ...
 
+    @property
+    def fingerprint(self) -> str:
+        """Differs whenever the content does."""
+
+    def stats(self) -> Stats: ...
+
+    def lists(self) -> Iterator[PhraseList]:
+        """Every list, once for each way in which a page shows it."""
+
+    def find(self, keys: Sequence[str]) -> Ints:
+        """The numbers of those phrases that some list holds, in the order given."""
+
     def postings(self, keys: Sequence[str]) -> Ragged:
         """For each phrase key, the lists that hold it."""
+
+    def holders(self, phrases: Ints) -> Ragged:
+        """For each phrase, the lists that hold it."""
+
+    def counts(self, phrases: Ints) -> Ints:
+        """How many lists hold each phrase."""
+
+    def lengths(self, lists: Ints) -> Ints:
+        """How many phrases each list has."""
+
+    def hosts(self, lists: Ints) -> Ints:
+        """The content hash of each list's host."""
+
+    def shown(self, lists: Ints) -> list[PhraseList]:
+        """Each list as a page shows it: its sighting with the lowest content hash."""
 
     def norms(self, lists: Ints) -> Floats:
         """The length of each list's vector of phrase weights."""
@@ -39,3 +68,23 @@ class Store(Protocol):
 
     def spellings(self, phrases: Ints) -> list[str]:
         """Each phrase's usual spelling."""
+
+
+class ListIndex(Protocol):
+    """Lists in generations. Every change publishes one whole generation, or nothing."""
+
+    def add(self, lists: Iterable[PhraseList], tally: Tally | None = None) -> int:
+        """Add the lists that pass the filters, and return the generation that holds them."""
+
+    def replace_pages(self, pages: Iterable[Page], tally: Tally | None = None) -> int:
+        """Like `add`, but each page loses the lists that it had before. Of two pages with one URL, the later counts."""
+
+    def remove_host(self, host: str) -> int:
+        """Return how many lists went."""
+
+    def rollback(self) -> int: ...
+
+    def current(self) -> int:
+        """The published generation's number; cheap enough to ask every second."""
+
+    def snapshot(self, generation: int | None = None) -> Store: ...

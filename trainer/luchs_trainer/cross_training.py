@@ -16,6 +16,7 @@ from luchs_extractor.features import Documents
 from luchs_extractor.lexicons import BEGINS, TIERS, Gaussian, Lexicon, Marker
 from luchs_extractor.phrases import key_phrases
 from luchs_indexer.lexicons import Lexicons
+from luchs_indexer.queries import TierQuery
 from luchs_trainer.examples import Examples
 from luchs_trainer.settings import RECIPES, Settings
 
@@ -74,7 +75,7 @@ def cross_train(
     seeds = [seed_sets(spellings[chosen].tolist()) for chosen in choices]
     vocabularies: list[list[Vocabulary]] = [[] for _ in choices]
     if lexicons and not examples.summary.numeric:
-        answers = iter(lexicons.tiers([of_choice[name] for of_choice in seeds for name in names], TIERS))
+        answers = iter(lexicons.tiers([TierQuery(of_choice[name], TIERS) for of_choice in seeds for name in names]))
         for of_choice in vocabularies:
             for name, answer in zip(names, answers, strict=False):
                 sizes = [len(tier.phrases) for tier in answer.tiers]

@@ -82,6 +82,10 @@ class EmbeddedIndex:
                 self._switch(Head(current=head.previous, latest=head.latest, tables=head.tables))
                 return head.previous
 
+    def current(self) -> int:
+        with self._folder.os_errors_explained():
+            return self._folder.published_head().current
+
     def snapshot(self, generation: int | None = None) -> Snapshot:
         with self._folder.os_errors_explained():
             head = self._folder.published_head()

@@ -9,7 +9,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from luchs_corpus.arrays import Floats, Ints
+from luchs_corpus.arrays import Floats, Ints, owners
 from luchs_corpus.errors import StoreError
 from luchs_corpus.records import PhraseList
 from luchs_indexer.embedded import files
@@ -52,6 +52,7 @@ class Snapshot:
             self._manifest = self._folder.manifest(generation)
             self._arrays = files.mapped(self._folder.tables, self._manifest.tables)
             self._arrays.update(files.mapped(self._folder.generation(generation), self._manifest.derived))
+        self._lookup = SortedHashes(self._arrays["lookup.hash"], self._arrays["lookup.phrase"])
 
     def __reduce__(self) -> tuple[Callable[[Path, int, str], "Snapshot"], tuple[Path, int, str]]:
         return _reopen, (self._folder.path, self.generation, self.fingerprint)
@@ -79,22 +80,42 @@ class Snapshot:
         self.verify()
         sightings = self._arrays["list.sightings"]
         for start in range(0, len(sightings), SIGHTINGS_PER_EXPORT_BLOCK):
-            rows = sightings[start : start + SIGHTINGS_PER_EXPORT_BLOCK]
-            spellings = self._arrays.ragged("sighting.spellings").take(rows)
-            items = self._texts("spelling.text", spellings.values)
-            urls = self._texts("label.text", self._arrays["sighting.url"][rows])
-            headings = self._texts("label.text", self._arrays["sighting.heading"][rows])
-            for (first, end), url, heading in zip(pairwise(spellings.offsets.tolist()), urls, headings, strict=True):
-                yield PhraseList(items[first:end], url, heading)
+            yield from self._sightings(sightings[start : start + SIGHTINGS_PER_EXPORT_BLOCK])
+
+    @_damage_explained
+    def shown(self, lists: Ints) -> list[PhraseList]:
+        sightings = self._arrays.ragged("list.sightings").take(lists)
+        order = np.lexsort((self._arrays["sighting.hash"][sightings.values], owners(sightings.offsets)))
+        return list(self._sightings(sightings.values[order[sightings.offsets[:-1]]]))
+
+    @_damage_explained
+    def find(self, keys: Sequence[str]) -> Ints:
+        phrases = self._lookup.find(content_hashes(keys))[1]
+        return phrases[self.counts(phrases) > 0]
 
     @_damage_explained
     def postings(self, keys: Sequence[str]) -> Ragged:
-        lookup = SortedHashes(self._arrays["lookup.hash"], self._arrays["lookup.phrase"])
-        found, phrases = lookup.find(content_hashes(keys))
-        postings = self._arrays.ragged("phrase.lists").take(phrases)
+        found, phrases = self._lookup.find(content_hashes(keys))
+        postings = self.holders(phrases)
         counts = np.zeros(len(keys), np.int64)
         counts[found] = postings.lengths()
         return Ragged.of_lengths(postings.values, counts)
+
+    @_damage_explained
+    def holders(self, phrases: Ints) -> Ragged:
+        return self._arrays.ragged("phrase.lists").take(phrases)
+
+    @_damage_explained
+    def counts(self, phrases: Ints) -> Ints:
+        return self._arrays.ragged("phrase.lists").lengths_of(phrases)
+
+    @_damage_explained
+    def lengths(self, lists: Ints) -> Ints:
+        return self._arrays.ragged("list.phrases").lengths_of(lists)
+
+    @_damage_explained
+    def hosts(self, lists: Ints) -> Ints:
+        return self._arrays["label.hash"].take(self._arrays["list.host"].take(lists))
 
     @_damage_explained
     def norms(self, lists: Ints) -> Floats:
@@ -114,6 +135,14 @@ class Snapshot:
     @_damage_explained
     def spellings(self, phrases: Ints) -> list[str]:
         return self._texts("spelling.text", self._arrays["phrase.spelling"].take(phrases))
+
+    def _sightings(self, rows: Ints) -> Iterator[PhraseList]:
+        spellings = self._arrays.ragged("sighting.spellings").take(rows)
+        items = self._texts("spelling.text", spellings.values)
+        urls = self._texts("label.text", self._arrays["sighting.url"][rows])
+        headings = self._texts("label.text", self._arrays["sighting.heading"][rows])
+        for (first, end), url, heading in zip(pairwise(spellings.offsets.tolist()), urls, headings, strict=True):
+            yield PhraseList(items[first:end], url, heading)
 
     def _texts(self, name: str, rows: Ints) -> list[str]:
         texts = self._arrays.ragged(name).take(rows).texts()
