@@ -59,6 +59,25 @@ ABBREVIATIONS = _words("""
     jan feb mar apr jun jul aug sep sept oct nov dec
 """)
 
+# Web pages
+
+NAVIGATION_NAMES = _words("""
+    nav navi navbar navigation navbox menu menus menubar submenu megamenu dropdown breadcrumb breadcrumbs crumbs tabs
+    toolbar topbar masthead footer foot header pager pagination paging toc social share sharing login
+""")
+TAG_CLOUD_NAMES = _words("tags tagcloud taglist cloud keywords")
+REFERENCE_NAMES = _words("references reflist refbegin footnotes citations")
+"""These three hold words of class names and ids."""
+SITE_PHRASES = _names("""
+    home, homepage, home page, about, about us, contact, contact us, contacts, help, faq, faqs, login, log in, sign in,
+    sign up, signup, log out, logout, register, my account, search, privacy, privacy policy, terms, terms of use,
+    terms of service, terms and conditions, terms & conditions, sitemap, site map, advertise, subscribe, newsletter,
+    rss, blog, forum, forums, careers, feedback, support, next, previous, prev, more, read more, share, print, email,
+    tweet, reply, edit, cart, checkout
+""")
+"""What a site calls its own pages and buttons."""
+SPAM_WORDS = _words("viagra cialis levitra porn porno xxx casino casinos payday escort escorts replica cheap")
+
 # Wikipedia: sections
 
 SOURCE_HEADINGS = _names("""
