@@ -1,1 +1,1 @@
-"""The place of the lexicon routes and their client. Empty so far."""
+"""Lexicons over HTTP: the routes with their keys, limits, errors and metrics, and the client that calls them."""

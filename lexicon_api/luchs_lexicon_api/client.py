@@ -1,0 +1,189 @@
+"""The lexicons of a Luchs server, through the same interface as those of a local index."""
+
+import math
+import os
+import random
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache
+from http import HTTPStatus
+from typing import TypeVar
+
+import httpx
+import msgspec
+from msgspec import Raw, Struct
+
+from luchs_corpus.errors import SettingError, StoreError
+from luchs_indexer.queries import Expansion, Query, TierQuery
+from luchs_indexer.store import Stats
+from luchs_indexer.tiers import Tiers
+from luchs_lexicon_api.messages import Answers, Batch, Failure, ServiceStats
+
+Answer = TypeVar("Answer")
+
+PATIENCE = 120.0
+# An API that has never answered is more often mistyped than restarting.
+FIRST_PATIENCE = 10.0
+FIRST_PAUSE, LONGEST_PAUSE = 0.1, 5.0
+TIMEOUT = httpx.Timeout(300, connect=5)
+_EMPTY_BATCH = msgspec.json.encode(Batch([]))
+
+
+class _TooLarge(SettingError):
+    """A request, or its answer, is past the server's limits."""
+
+
+class RemoteLexicons:
+    """Keeps to `generation`, or else to the one that is current when it is made.
+
+    It holds neither a connection nor the key, so it can be pickled and forked: each process uses its own.
+    """
+
+    def __init__(self, url: str, generation: int | None = None) -> None:
+        self.url = _checked(url)
+        self._pin: dict[str, int | str] = {} if generation is None else {"generation": generation}
+        self._stats = self._ask("/v1/stats", None, ServiceStats, min(_patience(), FIRST_PATIENCE))
+        # A number alone would also fit another index that has taken this one's place.
+        self._pin = {"generation": self.generation, "fingerprint": self.fingerprint}
+
+    @property
+    def generation(self) -> int:
+        return self._stats.generation
+
+    @property
+    def name(self) -> str:
+        return f"the lexicon API at {self.url}, generation {self.generation}"
+
+    @property
+    def fingerprint(self) -> str:
+        return self._stats.fingerprint
+
+    def stats(self) -> Stats:
+        return msgspec.convert(self._stats, Stats, from_attributes=True)
+
+    def tiers(self, queries: Sequence[TierQuery]) -> list[Tiers]:
+        return [each for run in self._runs(queries) for each in self._answers("/v1/tiers/batch", run, Answers[Tiers])]
+
+    def expand(self, queries: Sequence[Query]) -> list[Expansion]:
+        path = "/v1/expand/batch"
+        return [each for run in self._runs(queries) for each in self._answers(path, run, Answers[Expansion])]
+
+    def _runs(self, queries: Sequence[Struct]) -> Iterator[list[Raw]]:
+        """The queries, encoded, in runs that each fit one request."""
+        limits = self._stats.limits
+        run: list[Raw] = []
+        size = len(_EMPTY_BATCH)
+        for query in map(_encoded, queries):
+            if run and (len(run) == limits.batch or size + len(query) > limits.body_bytes):
+                yield run
+                run, size = [], len(_EMPTY_BATCH)
+            run.append(query)
+            size += len(query) + len(",")
+        if run:
+            yield run
+
+    def _answers(self, path: str, run: list[Raw], kind: type[Answers[Answer]]) -> list[Answer]:
+        try:
+            return self._ask(path, msgspec.json.encode(Batch(run)), kind, _patience()).answers
+        except _TooLarge:
+            # Only the server can tell how large the answers are.
+            if not (half := len(run) // 2):
+                raise
+            return self._answers(path, run[:half], kind) + self._answers(path, run[half:], kind)
+
+    def _ask(self, path: str, body: bytes | None, kind: type[Answer], patience: float) -> Answer:
+        response = self._persist(path, body, patience)
+        if not response.is_success:
+            raise self._refusal(response)
+        try:
+            return msgspec.json.decode(response.content, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise StoreError(f"{self.url} does not answer like a lexicon API. Check --index.") from None
+
+    def _persist(self, path: str, body: bytes | None, patience: float) -> httpx.Response:
+        """Ask until there is a response that asking again would not change. No request has side effects."""
+        http, method = _connections(os.getpid()), "GET" if body is None else "POST"
+        pause, deadline = FIRST_PAUSE, math.inf
+        while True:
+            try:
+                response = http.request(method, self.url + path, params=self._pin, content=body, headers=_headers())
+            except httpx.RequestError as error:
+                cause, asked_pause = str(error) or type(error).__name__, 0
+            else:
+                if response.status_code != HTTPStatus.TOO_MANY_REQUESTS and not response.is_server_error:
+                    return response
+                retry_after = response.headers.get("retry-after", "")
+                cause, asked_pause = _message(response), int(retry_after) if retry_after.isdecimal() else 0
+            now = time.monotonic()
+            deadline = min(deadline, now + patience)
+            if now >= deadline:
+                raise StoreError(
+                    f"The lexicon API at {self.url} is still unavailable after {patience:g} s: {cause.rstrip('.')}. "
+                    "Check --index and the server, then run the command again."
+                )
+            # Random, so that the workers of one run do not all come back at once.
+            time.sleep(min(asked_pause + pause * random.uniform(0.5, 1), deadline - now))
+            pause = min(2 * pause, LONGEST_PAUSE)
+
+    def _refusal(self, response: httpx.Response) -> Exception:
+        message = _message(response)
+        match response.status_code:
+            case HTTPStatus.UNPROCESSABLE_ENTITY:
+                return SettingError(message)
+            case HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+                return _TooLarge(message)
+            case HTTPStatus.UNAUTHORIZED | HTTPStatus.FORBIDDEN:
+                return SettingError(f"The lexicon API at {self.url} needs a valid key. Set LUCHS_API_KEY to one.")
+            case HTTPStatus.GONE:
+                return StoreError(
+                    f"The lexicon API at {self.url} no longer has generation {self._pin.get('generation')}. "
+                    "Run the command again, to use the current one."
+                )
+        return StoreError(f"{self.url} does not answer like a lexicon API: {message.rstrip('.')}. Check --index.")
+
+
+@cache
+def _connections(process: int) -> httpx.Client:
+    """One pool for each process, since a forked child must not talk on its parent's sockets."""
+    return httpx.Client(timeout=TIMEOUT)
+
+
+def _checked(url: str) -> str:
+    # These messages leave the URL out, as it may hold a password.
+    try:
+        parsed = httpx.URL(url)
+    except (httpx.InvalidURL, UnicodeError):
+        parsed = httpx.URL()
+    if parsed.scheme not in ("http", "https") or not parsed.host or (parsed.port or 0) >= 1 << 16:
+        raise SettingError("The lexicon API's URL is malformed. Give one such as http://localhost:8000.")
+    if parsed.userinfo or parsed.query or parsed.fragment:
+        raise SettingError("The lexicon API's URL cannot hold a login or a query. Put its key in LUCHS_API_KEY.")
+    return url.rstrip("/")
+
+
+def _headers() -> dict[str, str]:
+    key = os.environ.get("LUCHS_API_KEY", "").strip()
+    if not (key.isascii() and key.isprintable()):  # httpx would refuse it too, but would quote it.
+        raise SettingError("LUCHS_API_KEY holds a character that no key has. Set it to the key alone.")
+    return {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
+
+
+def _patience() -> float:
+    given = os.environ.get("LUCHS_API_PATIENCE")
+    if given and not given.replace(".", "", 1).isdecimal():
+        raise SettingError(f"LUCHS_API_PATIENCE cannot be '{given}'. Give a number of seconds.")
+    return float(given or PATIENCE)
+
+
+def _encoded(query: Struct) -> Raw:
+    try:
+        return Raw(msgspec.json.encode(query))
+    except UnicodeEncodeError as error:
+        raise SettingError(f"The phrase {error.object!r} is not valid Unicode. Check its encoding.") from None
+
+
+def _message(response: httpx.Response) -> str:
+    try:
+        return msgspec.json.decode(response.content, type=Failure).error.message
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return f"HTTP {response.status_code} {response.reason_phrase}"
