@@ -17,6 +17,7 @@ TOO_SHORT = f"list of under {MIN_PHRASES} distinct phrases"
 LONG_PHRASE = "list with a long phrase"
 DUPLICATE = "list repeated within its host"
 ALREADY_HELD = "list already in the index"
+SUPERSEDED = "list of a page that came again"
 
 _PHRASES_CACHED = 1 << 16
 # Soft hyphens, zero-width spaces and direction marks. Joiners stay: some scripts are misspelt without them.
@@ -32,7 +33,7 @@ def sightings(lists: Iterable[PhraseList], tally: Tally) -> Iterator[Sighting]:
     """The lists that pass, tidied. An item with no key is left out, and so is one that repeats an earlier key."""
     key_and_spelling = lru_cache(_PHRASES_CACHED)(_key_and_spelling)
     for phrase_list in lists:
-        url = _tidy(phrase_list.url)
+        url = tidy(phrase_list.url)
         places = [url] if url else []
         spellings: dict[str, str] = {}
         try:
@@ -45,18 +46,18 @@ def sightings(lists: Iterable[PhraseList], tally: Tally) -> Iterator[Sighting]:
         if len(spellings) < MIN_PHRASES:
             tally.skip(TOO_SHORT, *places)
         else:
-            yield Sighting(host_of(url), sorted(spellings), url, _tidy(phrase_list.heading), spellings)
+            yield Sighting(host_of(url), sorted(spellings), url, tidy(phrase_list.heading), spellings)
 
 
 def _key_and_spelling(item: str) -> tuple[str, str]:
-    spelling = _tidy(item)
+    spelling = tidy(item)
     key = phrase_key(spelling)
     if len(spelling) > MAX_PHRASE_CHARACTERS or key.count(" ") >= MAX_PHRASE_WORDS:
         raise _LongPhraseError
     return key, spelling
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     """On one line, with single spaces."""
     if not text.isprintable():
         text = _UNPRINTABLE.sub(" ", _INVISIBLE.sub("", text))

@@ -8,6 +8,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
 from luchs_corpus.arrays import Ints
+from luchs_corpus.errors import SettingError
 
 # Several times faster than `urlsplit`, and no URL makes it raise.
 _HOST = re.compile(r"(?:[A-Za-z][\w+.-]*:)?//(?:[^/?#]*@)?(\[[^\]/]*\]|[^/?#:]*)")
@@ -36,6 +37,13 @@ def host_of(url: str) -> str:
     """In lower case and without a port; empty if `url` names none."""
     match = _HOST.match(url)
     return match[1].lower().rstrip(".") if match else ""
+
+
+def host_named(name_or_url: str) -> str:
+    host = host_of(name_or_url) or host_of(f"//{name_or_url}")
+    if not host or not host.isprintable():
+        raise SettingError(f"{name_or_url!r} names no host. Give a name such as www.example.org.")
+    return host
 
 
 def content_hashes(texts: Iterable[str]) -> Ints:

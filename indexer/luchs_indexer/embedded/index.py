@@ -1,25 +1,24 @@
 """Changing an embedded index: every change is one new generation, or nothing."""
 
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from luchs_corpus.arrays import Flags
-from luchs_corpus.errors import SettingError, StoreError
-from luchs_corpus.records import PhraseList
+from luchs_corpus.errors import StoreError
+from luchs_corpus.records import Page, PhraseList
 from luchs_corpus.tally import Tally
 from luchs_indexer.embedded import files
-from luchs_indexer.embedded.batches import batches, read_batches, write_batch
 from luchs_indexer.embedded.derive import derive, fingerprint, live_lists, statistics
 from luchs_indexer.embedded.files import Extents
 from luchs_indexer.embedded.folder import Folder, Head, Manifest
+from luchs_indexer.embedded.loads import Load
 from luchs_indexer.embedded.schema import DERIVED_FILES, TABLE_FILES, Arrays
 from luchs_indexer.embedded.snapshot import Snapshot
 from luchs_indexer.embedded.tables import create_tables, extend_tables
-from luchs_indexer.filters import ALREADY_HELD, DUPLICATE, sightings
-from luchs_indexer.identity import content_hashes, host_of
+from luchs_indexer.filters import ALREADY_HELD, DUPLICATE, SUPERSEDED
+from luchs_indexer.identity import content_hashes, host_named
 
 # An index of up to this many bytes can be read through on opening and still open at once.
 VERIFIED_ON_OPENING = 128 << 20
@@ -31,27 +30,29 @@ class EmbeddedIndex:
 
     def add(self, lists: Iterable[PhraseList], tally: Tally | None = None) -> int:
         """Add the lists that pass the filters, and return the generation that holds them."""
-        folder, tally = self._folder, Tally() if tally is None else tally
-        with folder.os_errors_explained():
-            folder.head()  # Refuse a wrong folder before a long read, not after it.
-            nearest = next(path for path in (folder.path, *folder.path.parents) if path.is_dir())
-            # A file with no name: a load that dies while reading leaves no trace, and a slow one holds up no other.
-            spool = tempfile.TemporaryFile(dir=nearest, buffering=0)  # noqa: SIM115
-        with spool:
-            for batch in batches(sightings(lists, tally)):
-                with folder.os_errors_explained():
-                    write_batch(spool, batch)
-            with folder.os_errors_explained():
-                folder.path.mkdir(parents=True, exist_ok=True)
-                with folder.locked():
-                    return self._merge(read_batches(spool), tally)
+        with self.new_load(tally) as load:
+            load.read_lists(lists)
+            return self.merge(load)
+
+    def replace_pages(self, pages: Iterable[Page], tally: Tally | None = None) -> int:
+        """Like `add`, but each page loses the lists that it had before. Of two pages with one URL, the later counts."""
+        with self.new_load(tally) as load:
+            load.read_pages(pages)
+            return self.merge(load)
+
+    def new_load(self, tally: Tally | None = None) -> Load:
+        return Load(self._folder, tally)
+
+    def merge(self, load: Load) -> int:
+        """Wait for the turn to publish, and return the generation that holds the load."""
+        with self._folder.os_errors_explained():
+            self._folder.path.mkdir(parents=True, exist_ok=True)
+            with self._folder.locked():
+                return self._merge(load)
 
     def remove_host(self, host: str) -> int:
         """Remove the lists of a host, given by name or by a URL, and return how many there were."""
-        name = host_of(host) or host_of(f"//{host}")
-        if not name or not name.isprintable():
-            raise SettingError(f"{host!r} names no host. Give a name such as www.example.org.")
-        folder = self._folder
+        name, folder = host_named(host), self._folder
         with folder.os_errors_explained():
             folder.published_head()
             with folder.locked():
@@ -101,29 +102,32 @@ class EmbeddedIndex:
             snapshot.verify()
         return snapshot
 
-    def _merge(self, new_batches: Iterable[Arrays], tally: Tally) -> int:
+    def _merge(self, load: Load) -> int:
         folder = self._folder
         head = folder.head()
         if not head.current:
             folder.set_head(head)  # Claims the folder, so that a first load that is killed can be run again.
         extents = head.tables or create_tables(folder.tables)
         files.verify(folder.tables, extents)
-        rows = extend_tables(folder.tables, extents, new_batches)
+        read = extend_tables(folder.tables, extents, load.batches())
         extents = files.seal(folder.tables, TABLE_FILES)
         tables = files.mapped(folder.tables, extents)
 
-        before = self._alive(head, tables)
-        alive = before.copy()
+        before, rows = self._alive(head, tables), load.latest(read)
+        alive = before & ~load.replaces(tables)
         alive[rows] = True
-        held = int(np.count_nonzero(before[rows]))
-        added = live_lists(tables, alive) - live_lists(tables, before)
-        unchanged = head.current and held == len(rows)
+        unchanged = head.current and np.array_equal(alive, before)
         generation = head.current if unchanged else self._publish(head, extents, alive)
 
-        tally.count("lists added", added)
-        for reason, number in {ALREADY_HELD: held, DUPLICATE: len(rows) - held - added}.items():
+        ever = live_lists(tables, before | alive)
+        added, held = ever - live_lists(tables, before), int(np.count_nonzero(before[rows]))
+        load.tally.count("lists added", added)
+        if removed := ever - live_lists(tables, alive):
+            load.tally.count("lists removed", removed)
+        skipped = {ALREADY_HELD: held, DUPLICATE: len(rows) - held - added, SUPERSEDED: len(read) - len(rows)}
+        for reason, number in skipped.items():
             if number:
-                tally.skip(reason, number=number)
+                load.tally.skip(reason, number=number)
         return generation
 
     def _alive(self, head: Head, tables: Arrays) -> Flags:
