@@ -3,78 +3,141 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from luchs.settings import default_index
+from luchs_corpus.errors import SettingError
 from luchs_corpus.progress import Progress, counted, silent
-from luchs_corpus.records import PhraseList
+from luchs_corpus.records import Page, PhraseList
 from luchs_corpus.tally import Tally
-from luchs_indexer.embedded import EmbeddedIndex, Snapshot
+from luchs_indexer.embedded.folder import HEAD
 from luchs_indexer.lexicons import Lexicons, StoreLexicons
-from luchs_indexer.store import Stats
-from luchs_indexer.tiers import Tiers, tiers
-
-ListSource = str | Path | PhraseList
+from luchs_indexer.locations import open_store, shown_location
+from luchs_indexer.queries import DEFAULT_TIERS, DEFAULT_TOP, Expansion, Query, TierQuery
+from luchs_indexer.store import ListIndex, Stats
+from luchs_indexer.tiers import Tiers
 
 
 class Index:
     """Answers come from the generation that was current when it was first asked, or last changed through it."""
 
     def __init__(self, location: str | Path) -> None:
-        self.location = str(location)
-        self._index = EmbeddedIndex(Path(location))
-        self._snapshot: Snapshot | None = None
+        self.location = shown_location(location)
+        self._api = str(location) if str(location).lower().startswith(("http://", "https://")) else None
+        self._store = None if self._api else open_store(location)
+        self._pinned: Lexicons | None = None
 
-    @property
-    def _store(self) -> Snapshot:
-        self._snapshot = self._snapshot or self._index.snapshot()
-        return self._snapshot
+    def expand(
+        self,
+        seeds: Iterable[str],
+        top: int = DEFAULT_TOP,
+        *,
+        not_: Iterable[str] = (),
+        ranking: Literal["default", "paper"] = "default",
+        evidence: bool = False,
+    ) -> Expansion:
+        """The phrases most like the seeds, and unlike `not_`, best first. `evidence` adds the lists behind each."""
+        return self._answers.expand([Query(_phrases(seeds), top, _phrases(not_), ranking, evidence)])[0]
+
+    def tiers(
+        self, seeds: Iterable[str], count: int = DEFAULT_TIERS, *, thresholds: Sequence[float] | None = None
+    ) -> Tiers:
+        """The paper's lexicons for these seeds, from the most precise to the widest."""
+        return self._answers.tiers([TierQuery(_phrases(seeds), count, None if thresholds is None else [*thresholds])])[
+            0
+        ]
+
+    def stats(self) -> Stats:
+        return self._answers.stats()
+
+    def export(self) -> Iterator[PhraseList]:
+        return self._lists.snapshot().lists()
 
     def add(
         self,
-        sources: ListSource | Iterable[ListSource],
+        sources: "ListSource | Iterable[ListSource]",
         *,
         jobs: int | None = None,
         tally: Tally | None = None,
         progress: Progress = silent,
     ) -> int:
-        """Add lists, or those of files and folders, and return the generation that holds them."""
-        from luchs_corpus.list_sources import read_lists
-
+        """Add lists, or those of files, folders and other indexes, and return the generation that holds them."""
         tally = tally or Tally()
+        given = [sources] if isinstance(sources, str | os.PathLike | PhraseList | Index) else sources
+        opened: Iterable[Iterable[PhraseList]] = (_lists_of(source, tally, jobs) for source in given)
+        if isinstance(given, list | tuple):
+            opened = list(opened)  # A missing path is refused before any work.
 
         def lists() -> Iterator[PhraseList]:
-            for source in [sources] if isinstance(sources, str | os.PathLike | PhraseList) else sources:
-                for each in [source] if isinstance(source, PhraseList) else read_lists([source], tally, jobs):
+            for of_source in opened:
+                for each in of_source:
                     tally.count("lists read")
                     yield each
 
-        self._snapshot = None
-        return self._index.add(counted(lists(), progress("Reading lists", None)), tally)
+        return self._changing().add(counted(lists(), progress("Reading lists", None)), tally)
+
+    def replace_pages(self, pages: Iterable[Page], *, tally: Tally | None = None) -> int:
+        """Give each page these lists in place of its old ones, and return the generation that holds them."""
+        return self._changing().replace_pages(pages, tally)
 
     def remove_host(self, host: str) -> int:
         """Remove a host's lists, and return how many there were."""
-        self._snapshot = None
-        return self._index.remove_host(host)
+        return self._changing().remove_host(host)
 
     def rollback(self) -> int:
         """Return to the previous generation, and give its number."""
-        self._snapshot = None
-        return self._index.rollback()
+        return self._changing().rollback()
 
-    def stats(self) -> Stats:
-        return self._store.stats()
+    def current(self) -> int:
+        """The number of the generation that is published now."""
+        return self._store.current() if self._store else self.lexicons().stats().generation
 
-    def export(self) -> Iterator[PhraseList]:
-        return self._store.lists()
+    def lexicons(self, generation: int | None = None) -> Lexicons:
+        """A source that keeps to one generation, by default the one published now."""
+        if self._api and generation is None:
+            from luchs_lexicon_api.client import RemoteLexicons
 
-    def tiers(self, seeds: Sequence[str], count: int = 4, *, thresholds: Sequence[float] | None = None) -> Tiers:
-        """The paper's lexicons for these seeds, from the most precise to the widest."""
-        return tiers(self._store, [seeds] if isinstance(seeds, str) else seeds, count, thresholds)
+            return RemoteLexicons(self._api)
+        store = self._lists.snapshot(generation)
+        return StoreLexicons(store, f"the index {self.location}, generation {store.generation}")
 
-    def lexicons(self) -> Lexicons:
-        return StoreLexicons(self._store, f"the index {self.location}, generation {self._store.generation}")
+    @property
+    def _answers(self) -> Lexicons:
+        self._pinned = self._pinned or self.lexicons()
+        return self._pinned
+
+    @property
+    def _lists(self) -> ListIndex:
+        if not self._store:
+            raise SettingError(
+                f"{self.location} is a lexicon API, which only answers queries. Name the index behind it."
+            )
+        return self._store
+
+    def _changing(self) -> ListIndex:
+        self._pinned = None
+        return self._lists
+
+
+ListSource = str | Path | PhraseList | Index
 
 
 def open_index(location: str | Path | None = None) -> Index:
-    """The index in a folder: by default LUCHS_INDEX, or else `index` under LUCHS_HOME. `add` creates it."""
+    """A folder, a search engine's index or a lexicon API; by default LUCHS_INDEX, or `index` under LUCHS_HOME."""
     return Index(location or default_index())
+
+
+def _lists_of(source: ListSource, tally: Tally, jobs: int | None) -> Iterable[PhraseList]:
+    if isinstance(source, PhraseList):
+        return [source]
+    if isinstance(source, Index):
+        return source.export()
+    if "://" in str(source) or Path(source, HEAD).is_file():
+        return Index(source).export()
+    from luchs_corpus.list_sources import read_lists
+
+    return read_lists([source], tally, jobs)
+
+
+def _phrases(given: Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
