@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from luchs.crawling import crawl as crawl
     from luchs.indexes import Index as Index
     from luchs.indexes import open_index as open_index
     from luchs.models import Model as Model
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
     from luchs_corpus.records import Record as Record
     from luchs_corpus.shards import ReadOptions as ReadOptions
     from luchs_corpus.tally import Tally as Tally
+    from luchs_crawler.visits import HostOutcome as HostOutcome
     from luchs_extractor.classifier import Classification as Classification
     from luchs_extractor.facts import Fact as Fact
     from luchs_indexer.tiers import Tiers as Tiers
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "crawl": "luchs.crawling",
     "Index": "luchs.indexes",
     "open_index": "luchs.indexes",
     "Model": "luchs.models",
@@ -36,6 +39,7 @@ _HOMES = {
     "Record": "luchs_corpus.records",
     "ReadOptions": "luchs_corpus.shards",
     "Tally": "luchs_corpus.tally",
+    "HostOutcome": "luchs_crawler.visits",
     "Classification": "luchs_extractor.classifier",
     "Fact": "luchs_extractor.facts",
     "Tiers": "luchs_indexer.tiers",

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from luchs.cli import lexicons, models, records
+from luchs.cli import crawl, lexicons, models, records
 from luchs.cli.options import typer_app
 from luchs.cli.terminal import printable
 from luchs_corpus.errors import LuchsError
@@ -15,6 +15,7 @@ app = typer_app("Learn text extractors from the records you already have, and le
 app.command()(models.demo)
 app.command()(records.read)
 app.add_typer(lexicons.lists, name="lists")
+app.command()(crawl.crawl)
 app.command(cls=lexicons.ExpandCommand)(lexicons.expand)
 app.command()(models.train)
 app.command()(models.classify)

@@ -1,0 +1,69 @@
+"""Crawling sites for their lists."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from luchs.indexes import Index, open_index
+from luchs.settings import home
+from luchs_corpus.progress import Progress, counted, silent
+from luchs_corpus.tally import Tally
+from luchs_crawler.journal import journal_of
+from luchs_crawler.limits import DEFAULTS, Limits
+from luchs_crawler.plan import make_plan
+from luchs_crawler.process import complete_crawl
+from luchs_crawler.visits import HostOutcome
+
+
+def crawl(
+    urls: str | Iterable[str],
+    *,
+    index: Index | str | Path | None = None,
+    depth: int = DEFAULTS.depth,
+    max_pages: int = DEFAULTS.max_pages,
+    delay: float = DEFAULTS.delay,
+    max_seconds: float = DEFAULTS.max_seconds,
+    max_mb: float = DEFAULTS.max_mb,
+    max_page_mb: float = DEFAULTS.max_page_mb,
+    timeout: float = DEFAULTS.timeout,
+    other_hosts: int = DEFAULTS.other_hosts,
+    contact: str | None = None,
+    trust_start_urls: bool = True,
+    tally: Tally | None = None,
+    progress: Progress = silent,
+) -> list[HostOutcome]:
+    """Crawl from these URLs, publish the pages' lists as one generation, and say how each host fared.
+
+    A crawl that was interrupted resumes when it is asked for again. If the URLs come from someone who may not reach
+    this machine's network, turn `trust_start_urls` off: then only LUCHS_CRAWL_ALLOW permits a private address.
+    """
+    limits = Limits(
+        depth=depth,
+        max_pages=max_pages,
+        delay=float(delay),
+        max_seconds=float(max_seconds),
+        max_mb=float(max_mb),
+        max_page_mb=float(max_page_mb),
+        timeout=float(timeout),
+        other_hosts=other_hosts,
+    )
+    plan = make_plan(
+        [urls] if isinstance(urls, str) else urls,
+        limits,
+        contact=contact or os.environ.get("LUCHS_CONTACT", ""),
+        allow=os.environ.get("LUCHS_CRAWL_ALLOW", ""),
+        trust_start_urls=trust_start_urls,
+    )
+    tally = tally or Tally()
+    index = index if isinstance(index, Index) else open_index(index)
+    destination = index.location if "://" in index.location else os.path.realpath(index.location)
+    with journal_of(plan, destination, home() / "crawls") as journal:
+        outcomes = complete_crawl(plan, journal, tally, progress("Fetching pages", None))
+        tally.count("hosts", len(outcomes))
+        tally.count("pages read", sum(host.pages for host in outcomes))
+        tally.count("pages gone", sum(host.gone for host in outcomes))
+        if any(visit.pages for visit in journal.visits()):
+            pages = (page for visit in journal.visits() for page in visit.pages)
+            generation = index.replace_pages(counted(pages, progress("Indexing pages", None)), tally=tally)
+            tally.note(f"The index {index.location} is at generation {generation}.")
+    return outcomes
