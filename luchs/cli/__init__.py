@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from luchs.cli import crawl, lexicons, models, records
+from luchs.cli import crawl, lexicons, lists, models, records, serve
 from luchs.cli.options import typer_app
 from luchs.cli.terminal import printable
 from luchs_corpus.errors import LuchsError
@@ -14,13 +14,14 @@ from luchs_corpus.errors import LuchsError
 app = typer_app("Learn text extractors from the records you already have, and lexicons from a few seed phrases.")
 app.command()(models.demo)
 app.command()(records.read)
-app.add_typer(lexicons.lists, name="lists")
+app.add_typer(lists.lists, name="lists")
 app.command()(crawl.crawl)
 app.command(cls=lexicons.ExpandCommand)(lexicons.expand)
 app.command()(models.train)
 app.command()(models.classify)
 app.command()(models.extract)
 app.command()(models.inspect)
+app.command()(serve.serve)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,0 +1,38 @@
+"""The command that serves lexicons and facts over HTTP."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from luchs.cli import options
+from luchs.cli.options import option
+from luchs_lexicon_api.limits import Limits
+
+_DEFAULT = Limits()
+
+
+def serve(
+    index: options.IndexLocation = None,
+    model: Annotated[Path | None, option("--model", "The model for /v1/extract.", metavar="DIR")] = None,
+    host: Annotated[str, option("--host", "Where to listen; beyond loopback it needs keys.")] = "127.0.0.1",
+    port: Annotated[int, option("--port", "The port; 0 takes a free one.", min=0, max=65535)] = 8000,
+    allowed_hosts: Annotated[list[str] | None, option("--allow-host", "A name for this server; repeatable.")] = None,
+    rate: Annotated[int, option("--rate", "The most requests a second from one caller.", min=1)] = _DEFAULT.rate,
+    access_log: Annotated[bool, option("--access-log", "Log every request.")] = False,
+) -> None:
+    """Serve lexicons and facts over HTTP.
+
+    A newly published index or model is picked up within seconds. API keys come from LUCHS_READ_KEYS and
+    LUCHS_ADMIN_KEYS, with commas between them.
+
+    Example: luchs serve --index my-index --model my-model
+    """
+    from luchs import server
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    for name in ("luchs", "uvicorn.access"):
+        logging.getLogger(name).setLevel(logging.INFO)
+    limits = Limits(rate=rate)
+    server.serve(
+        index, model, host=host, port=port, allowed_hosts=allowed_hosts or (), limits=limits, access_log=access_log
+    )
