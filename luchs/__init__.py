@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from luchs_crawler.visits import HostOutcome as HostOutcome
     from luchs_extractor.classifier import Classification as Classification
     from luchs_extractor.facts import Fact as Fact
+    from luchs_indexer.queries import Expansion as Expansion
     from luchs_indexer.tiers import Tiers as Tiers
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
@@ -42,6 +43,7 @@ _HOMES = {
     "HostOutcome": "luchs_crawler.visits",
     "Classification": "luchs_extractor.classifier",
     "Fact": "luchs_extractor.facts",
+    "Expansion": "luchs_indexer.queries",
     "Tiers": "luchs_indexer.tiers",
 }
 

@@ -134,7 +134,7 @@ def _lists_of(source: ListSource, tally: Tally, jobs: int | None) -> Iterable[Ph
         return source.export()
     if "://" in str(source) or Path(source, HEAD).is_file():
         return Index(source).export()
-    from luchs_corpus.list_sources import read_lists
+    from luchs_crawler.sources import read_lists
 
     return read_lists([source], tally, jobs)
 

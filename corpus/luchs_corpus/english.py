@@ -45,6 +45,7 @@ NON_VALUES = _names("yes, no, true, false, none, n/a, na, nan, null, unknown, tb
 
 COPULAS = _words("is are was were")
 ARTICLES = _words("a an the")
+DEFINITE_ARTICLE = "the"
 CONJUNCTIONS = _words("and or")
 PHRASE_ENDERS = _words("""
     of in by from for on at to with within without as about near between among along across around into through during
@@ -62,12 +63,18 @@ ABBREVIATIONS = _words("""
 # Web pages
 
 NAVIGATION_NAMES = _words("""
-    nav navi navbar navigation navbox menu menus menubar submenu megamenu dropdown breadcrumb breadcrumbs crumbs tabs
+    nav navi navbar navigation menu menus menubar submenu megamenu dropdown breadcrumb breadcrumbs crumbs tabs
     toolbar topbar masthead footer foot header pager pagination paging toc social share sharing login
 """)
+SIDEBAR_NAMES = _words("sidebar widget blogroll related comments comment commentlist meta byline ad ads")
 TAG_CLOUD_NAMES = _words("tags tagcloud taglist cloud keywords")
 REFERENCE_NAMES = _words("references reflist refbegin footnotes citations")
-"""These three hold words of class names and ids."""
+"""These four hold words of class names and ids."""
+NAVIGATION_COMPOUND = re.compile(r"^(?:nav(?!al|y|box)|menu|footer)|(?:nav|menu|footer|links)$")
+LAYOUT_STATE_NAMES = _words("has with without no content category")
+"""A name with one of these, such as "has-sidebar", is about the page and not the element."""
+CONTENT_NAMES = _words("entry-content post-content post-body article-body article-content")
+DATE_WORDS = frozenset({*MONTH_NUMBERS, *ORDINAL_SUFFIXES, "am", "pm"})
 SITE_PHRASES = _names("""
     home, homepage, home page, about, about us, contact, contact us, contacts, help, faq, faqs, login, log in, sign in,
     sign up, signup, log out, logout, register, my account, search, privacy, privacy policy, terms, terms of use,
@@ -77,6 +84,14 @@ SITE_PHRASES = _names("""
 """)
 """What a site calls its own pages and buttons."""
 SPAM_WORDS = _words("viagra cialis levitra porn porno xxx casino casinos payday escort escorts replica cheap")
+
+
+def singular(phrase: str) -> str:
+    """A guess that only has to give a noun and its regular plural the same form."""
+    if len(phrase) < 4 or not phrase.endswith("s") or phrase.endswith("ss"):
+        return phrase
+    return phrase[:-3] + "y" if phrase.endswith("ies") else phrase[: -2 if phrase.endswith("oes") else -1]
+
 
 # Wikipedia: sections
 

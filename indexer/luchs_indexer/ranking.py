@@ -1,20 +1,111 @@
-"""Ranked expansion."""
+"""Ranked expansion: from the votes of lists to the phrases that a caller sees."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
-from luchs_indexer.queries import Expansion, Query, RankedPhrase
-from luchs_indexer.similarity import most_similar, similar_lists
+from luchs_corpus import english
+from luchs_corpus.arrays import Floats, Ints
+from luchs_corpus.errors import SettingError
+from luchs_corpus.phrases import phrase_key
+from luchs_corpus.records import PhraseList
+from luchs_indexer.queries import DEFAULT_TIERS, Expansion, Query, RankedPhrase
+from luchs_indexer.similarity import Similar, most_similar, rounded, similar_lists
 from luchs_indexer.store import Store
+from luchs_indexer.tiers import tier_sizes
+from luchs_indexer.voting import Ballot, best_first, places_in, support, vote
+
+ENOUGH_SUPPORT = 0.5
+LISTS_SHOWN = 3
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def expand(store: Store, query: Query) -> Expansion:
+    wanted, unwanted = (sorted(set(map(phrase_key, phrases))) for phrases in (query.seeds, query.not_))
+    _check(query, set(wanted) & set(unwanted))
     similar = similar_lists(store, query.seeds)
-    best = most_similar(store, similar, 100)
-    phrases = store.phrases(best.lists)
-    numbers, first, which = np.unique(phrases.values, return_index=True, return_inverse=True)
-    scores = np.bincount(which, best.cosines.repeat(phrases.lengths()))
-    top = np.lexsort((first, -scores))[: query.top]
-    ranked = [
-        RankedPhrase(*each, None) for each in zip(store.spellings(numbers[top]), scores[top].tolist(), strict=True)
-    ]
-    return Expansion(query.seeds, store.generation, similar.unknown, not ranked, ranked)
+    if not len(similar.lists):
+        return Expansion(query.seeds, store.generation, similar.unknown, True, [])
+
+    seeds, negatives = store.find(wanted), store.find(unwanted)
+    if query.ranking == "paper":
+        lists, weights, _ = most_similar(store, similar, len(similar.lists))
+        ballot = Ballot.of(store, lists)
+    else:
+        ballot, weights = vote(store, seeds, negatives)
+    votes = ballot.votes(weights) * ~ballot.among(np.concatenate([seeds, negatives]))
+    ranked = best_first(votes)
+    backing = support(ballot, seeds, len(wanted), ranked)
+
+    spelt = _spelt(store, ballot, ranked, query.top)
+    if query.ranking == "default":
+        spelt = _without_variants(spelt, ballot, [*wanted, *unwanted])
+        votes = votes * backing / (votes.max() or 1)
+    chosen = dict(islice(spelt, query.top))
+    places = np.fromiter(chosen, np.int64, len(chosen))
+    phrases = list(
+        map(
+            RankedPhrase,
+            chosen.values(),
+            rounded(votes[places]).tolist(),
+            _tiers(store, similar, ballot.phrases[places]),
+        )
+    )
+    if query.evidence:
+        for phrase, lists_shown in zip(phrases, _evidence(store, ballot, weights, places), strict=True):
+            phrase.lists = lists_shown
+    return Expansion(query.seeds, store.generation, similar.unknown, backing < ENOUGH_SUPPORT, phrases)
+
+
+def _check(query: Query, contradictory: set[str]) -> None:
+    if query.ranking not in ("default", "paper"):
+        raise SettingError(f"There is no ranking '{query.ranking}'. Choose from: default, paper.")
+    if query.top < 1:
+        raise SettingError(f"Cannot give the top {query.top} phrases. Ask for 1 or more.")
+    if contradictory - {""}:
+        raise SettingError(f"'{max(contradictory)}' is both a seed and unwanted. Leave it out of one.")
+
+
+def _spelt(store: Store, ballot: Ballot, places: Ints, top: int) -> Iterator[tuple[int, str]]:
+    block = top + 10
+    for start in range(0, len(places), block):
+        some = places[start : start + block]
+        yield from zip(some.tolist(), store.spellings(ballot.phrases[some]), strict=True)
+
+
+def _without_variants(spelt: Iterator[tuple[int, str]], ballot: Ballot, given: list[str]) -> Iterator[tuple[int, str]]:
+    """Of "Malmö" and "Malmo", only the better. But if a list holds both "Adam" and "Adams", they are two things."""
+    of_given, firsts = set(map(_loose, given)), dict[str, int]()
+    for place, spelling in spelt:
+        form = _loose(phrase_key(spelling))
+        first = firsts.setdefault(form, place)
+        if form not in of_given and (first == place or ballot.share_a_list(first, place)):
+            yield place, spelling
+
+
+def _loose(key: str) -> str:
+    if not key.isascii():
+        key = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
+    return english.singular(key.removeprefix(english.DEFINITE_ARTICLE + " ")).replace(" ", "")
+
+
+def _tiers(store: Store, similar: Similar, phrases: Ints) -> list[int | None]:
+    sizes = tier_sizes(len(similar.lists), DEFAULT_TIERS)
+    held = store.phrases(most_similar(store, similar, sizes[-1]).lists)
+    places = places_in(phrases, held.values)
+    found = (places >= 0).nonzero()[0]
+    firsts = np.full(len(phrases), len(held.values))
+    np.minimum.at(firsts, places[found], found)
+    return [tier if tier < len(sizes) else None for tier in held.offsets[sizes].searchsorted(firsts, "right").tolist()]
+
+
+def _evidence(store: Store, ballot: Ballot, weights: Floats, places: Ints) -> list[list[PhraseList]]:
+    """For each phrase, the weightiest lists that hold it."""
+    voters = [ballot.rows[ballot.columns == place] for place in places]
+    best = [rows[best_first(weights[rows])[:LISTS_SHOWN]].tolist() for rows in voters]
+    needed = sorted({row for rows in best for row in rows})
+    shown = dict(zip(needed, store.shown(ballot.lists[needed]), strict=True))
+    return [[shown[row] for row in rows] for rows in best]

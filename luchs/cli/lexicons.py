@@ -1,6 +1,9 @@
-"""The commands for lists and lexicons."""
+"""The command that expands seeds."""
 
 from collections.abc import Iterator
+from enum import StrEnum
+from functools import partial
+from itertools import chain, islice
 from typing import Annotated, Any
 
 import typer
@@ -9,71 +12,19 @@ from typer.core import TyperCommand
 
 import luchs
 from luchs.cli import options
-from luchs.cli.options import Format, option, typer_app
+from luchs.cli.options import Format, option
 from luchs.cli.output import Output
 from luchs.cli.terminal import reporting
 from luchs_corpus.errors import SettingError
+from luchs_corpus.tally import Tally
+from luchs_indexer.queries import DEFAULT_TIERS, DEFAULT_TOP, Expansion, Query, TierQuery
 
-lists = typer_app("Fill and manage the index of lists that lexicons are drawn from.")
-
-
-@lists.command()
-def add(
-    sources: Annotated[list[str], typer.Argument(help="JSON Lines, text files, tables, dumps or folders.")],
-    index: options.IndexLocation = None,
-    jobs: options.Jobs = None,
-) -> None:
-    """Add lists to the index.
-
-    Example: luchs lists add examples/lists.jsonl --index my-index
-    """
-    with reporting() as (tally, progress):
-        opened = luchs.open_index(index)
-        generation = opened.add(sources, jobs=jobs, tally=tally, progress=progress)
-        tally.note(f"The index {opened.location} is at generation {generation}.")
+QUERIES_AT_ONCE = 100
 
 
-@lists.command()
-def stats(index: options.IndexLocation = None, format: options.OutputFormat = None) -> None:
-    """Count the index's lists, phrases and hosts.
-
-    Example: luchs lists stats --index my-index
-    """
-    counts = luchs.open_index(index).stats()
-    Output(type(counts), format).write([counts])
-
-
-@lists.command()
-def export(
-    index: options.IndexLocation = None, format: options.OutputFormat = None, output: options.OutputFile = None
-) -> None:
-    """Print every list.
-
-    Example: luchs lists export --index my-index --output lists.jsonl
-    """
-    Output(luchs.PhraseList, format, output).write(luchs.open_index(index).export())
-
-
-@lists.command()
-def rollback(index: options.IndexLocation = None) -> None:
-    """Undo the last change.
-
-    Example: luchs lists rollback --index my-index
-    """
-    with reporting(bars=False) as (tally, _):
-        tally.note(f"The index is back at generation {luchs.open_index(index).rollback()}.")
-
-
-@lists.command()
-def remove(
-    host: Annotated[str, option("--host", "The host whose lists go.")], index: options.IndexLocation = None
-) -> None:
-    """Remove a host's lists.
-
-    Example: luchs lists remove --host spam.example --index my-index
-    """
-    with reporting(bars=False) as (tally, _):
-        tally.count("lists removed", luchs.open_index(index).remove_host(host))
+class _Ranking(StrEnum):
+    default = "default"
+    paper = "paper"
 
 
 class ExpandCommand(TyperCommand):
@@ -81,7 +32,7 @@ class ExpandCommand(TyperCommand):
         """Let --tiers stand with or without its number, which typer cannot express."""
         following = [*args[1:], ""]
         args = [
-            "--tiers=4" if this == "--tiers" and not after.isdecimal() else this
+            f"--tiers={DEFAULT_TIERS}" if this == "--tiers" and not after.isdecimal() else this
             for this, after in zip(args, following, strict=False)
         ]
         return super().parse_args(ctx, args)
@@ -95,25 +46,67 @@ class _TierRow(Struct):
     phrase: str
 
 
+class _PhraseRow(Struct):
+    seeds: list[str]
+    phrase: str
+    score: float
+    tier: int | None
+    pages: list[str]
+
+
 def expand(
     seeds: Annotated[list[str] | None, typer.Argument(help="Examples of the phrases that you want.")] = None,
     batch: Annotated[str | None, option("--batch", "JSON Lines of queries; - is stdin.", metavar="FILE")] = None,
-    tiers: Annotated[int, option("--tiers", "How many of the paper's tiers to give.", metavar="[N]")] = 4,
+    top: Annotated[int, option("--top", "How many phrases to give.")] = DEFAULT_TOP,
+    not_: Annotated[list[str] | None, option("--not", "A phrase of a kind that you don't want; repeatable.")] = None,
+    ranking: Annotated[_Ranking, option("--ranking", "Ours, or the paper's cosines, summed.")] = _Ranking.default,
+    evidence: Annotated[bool, option("--evidence", "Give the lists behind each phrase.")] = False,
+    tiers: Annotated[int | None, option("--tiers", "Give the paper's tiers instead.", metavar="[N]")] = None,
     index: options.IndexLocation = None,
     format: options.OutputFormat = None,
+    output: options.OutputFile = None,
 ) -> None:
-    """Expand seed phrases into lexicons.
+    """Expand seed phrases into a lexicon.
 
-    Example: luchs expand France Spain Italy --tiers --index my-index
+    Example: luchs expand France Spain Italy --top 10 --index my-index
     """
-    from luchs_corpus.list_sources import Query, read_queries
+    from luchs_corpus.list_sources import Query as WrittenQuery
+    from luchs_corpus.list_sources import read_queries
 
     if bool(seeds) == bool(batch):
         raise SettingError("Give either seeds or --batch FILE.")
-    opened = luchs.open_index(index)
-    answers = (opened.tiers(query.seeds, tiers) for query in (read_queries(batch) if batch else [Query(seeds or [])]))
-    output = Output(_TierRow, format, brief=["tier", "lists", "threshold", "phrase"])
-    output.write(answers if output.format == Format.jsonl else (row for each in answers for row in _tier_rows(each)))
+    if tiers is not None and (not_ or evidence):
+        raise SettingError("The paper's tiers take neither --not nor --evidence. Leave out --tiers to rank instead.")
+    lexicons = luchs.open_index(index).lexicons()
+    written = read_queries(batch) if batch else iter([WrittenQuery(seeds or [])])
+    blocks = iter(lambda: list(islice(written, QUERIES_AT_ONCE)), [])
+    with reporting(bars=False) as (tally, _):
+        if tiers is None:
+            results = Output(_PhraseRow, format, output, ["phrase", "score", "tier", *["pages"] * evidence])
+            ask = partial(Query, ranking=ranking.value, evidence=evidence)
+            asked = ([ask(each.seeds, each.top or top, each.not_ + (not_ or [])) for each in block] for block in blocks)
+            answers: Iterator[Any] = chain.from_iterable(map(lexicons.expand, asked))
+        else:
+            results = Output(_TierRow, format, output, ["tier", "lists", "threshold", "phrase"])
+            answers = chain.from_iterable(lexicons.tiers([TierQuery(each.seeds, tiers) for each in b]) for b in blocks)
+        answers = _noted(answers, tally)
+        rows = _phrase_rows if tiers is None else _tier_rows
+        results.write(answers if results.format == Format.jsonl else chain.from_iterable(map(rows, answers)))
+
+
+def _noted(answers: Iterator[Any], tally: Tally) -> Iterator[Any]:
+    for answer in answers:
+        if answer.unknown:
+            tally.skip("a seed that no list holds", *answer.unknown, number=len(answer.unknown))
+        if isinstance(answer, Expansion) and answer.weak:
+            tally.count("weak answers")
+            tally.note("A weak answer is likely to be junk: the lists barely support its seeds as a set.")
+        yield answer
+
+
+def _phrase_rows(answer: Expansion) -> Iterator[_PhraseRow]:
+    for each in answer.phrases:
+        yield _PhraseRow(answer.seeds, each.phrase, each.score, each.tier, [shown.url for shown in each.lists or ()])
 
 
 def _tier_rows(answer: "luchs.Tiers") -> Iterator[_TierRow]:

@@ -1,0 +1,146 @@
+"""The default ranking. Lists that hold the seeds vote for their phrases; the winners join the seeds for a second vote.
+
+The constants were chosen on the queries that docs/benchmarks.md describes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from luchs_corpus.arrays import Flags, Floats, Ints, owners
+from luchs_indexer.ragged import run_starts
+from luchs_indexer.similarity import rounded
+from luchs_indexer.store import Store
+
+# A list's say grows with this power of its share of the seeds, so that one with all of them outvotes many with one.
+SHARPNESS = 5.0
+FIRST_VOTERS, SECOND_VOTERS = 40, 80
+# So many winners of the first vote count as seeds in the second, the best of them as this much of one.
+FEEDBACK, FEEDBACK_WEIGHT = 8, 0.4
+# Long lists would win the second vote by holding everything.
+LENGTH_PENALTY = 0.6
+NEGATIVE_WEIGHT = -0.7
+# A seed that a list lacks counts against it less, the more it overlaps lists that have that seed.
+LEAST_REACH, FULL_REACH, REACH_POWER = 0.1, 0.2, 0.6
+JUDGED, LEAST_SUPPORT = 10, 0.05
+
+
+class Ballot(NamedTuple):
+    """Which lists hold which phrases. Both are in an order that does not depend on the store."""
+
+    lists: Ints
+    phrases: Ints
+    """By first list, then by key."""
+    rows: Ints
+    columns: Ints
+    """For each phrase of each list, its place in `lists` and in `phrases`."""
+
+    @classmethod
+    def of(cls, store: Store, lists: Ints) -> "Ballot":
+        held = store.phrases(lists)
+        order = held.values.argsort()
+        starts = run_starts(held.values[order])
+        firsts = np.minimum.reduceat(order, starts)
+        places = np.zeros(len(order), np.int64)
+        places[firsts] = 1
+        is_first = places > 0
+        places[order] = (places.cumsum() - 1)[firsts].repeat(np.diff(starts, append=len(order)))
+        return cls(lists, held.values[is_first], owners(held.offsets), places)
+
+    def among(self, phrases: Ints) -> Flags:
+        """Which of the ballot's phrases are these."""
+        return places_in(phrases, self.phrases) >= 0
+
+    def share_a_list(self, place: int, other: int) -> bool:
+        return not set(self.rows[self.columns == place]).isdisjoint(self.rows[self.columns == other])
+
+    def holds(self, seeds: Ints) -> Floats:
+        """One where a list holds a seed."""
+        seed = places_in(seeds, self.phrases)[self.columns]
+        holds = np.zeros((len(self.lists), len(seeds)))
+        holds[self.rows[seed >= 0], seed[seed >= 0]] = 1
+        return holds
+
+    def votes(self, weights: Floats) -> Floats:
+        """Each phrase's votes, given each list's."""
+        return np.bincount(self.columns, weights[self.rows]).astype(np.float64, copy=False)
+
+
+def places_in(known: Ints, values: Ints) -> Ints:
+    """Where each value is among the distinct `known` ones, or -1."""
+    if not len(known):
+        return np.full(len(values), -1)
+    order = known.argsort()
+    places = order[known.searchsorted(values, sorter=order) % len(known)]
+    return np.where(known[places] == values, places, -1)
+
+
+def best_first(votes: Floats) -> Ints:
+    """The places that have votes. Ties stay in the ballot's order."""
+    places = votes.nonzero()[0]
+    return places[(-rounded(votes[places])).argsort(kind="stable")]
+
+
+def vote(store: Store, seeds: Ints, negatives: Ints) -> tuple[Ballot, Floats]:
+    """The lists of the second vote, each with its weight."""
+    given = np.concatenate([seeds, negatives])
+    signs = np.repeat([1, NEGATIVE_WEIGHT], [len(seeds), len(negatives)])
+    ballot, weights = _weigh(store, seeds, given, signs, FIRST_VOTERS, 0)
+    votes = ballot.votes(weights) * ~ballot.among(given)
+    winners = best_first(votes)[:FEEDBACK]
+    feedback = FEEDBACK_WEIGHT * votes[winners] / votes[winners[:1]].sum()
+    clues, strengths = np.concatenate([given, ballot.phrases[winners]]), np.concatenate([signs, feedback])
+    return _weigh(store, seeds, clues, strengths, SECOND_VOTERS, LENGTH_PENALTY)
+
+
+def support(ballot: Ballot, seeds: Ints, asked: int, ranked: Ints) -> float:
+    """From 0 to 1: how far the best phrases stand beside several of the seeds, not just one."""
+    if not len(ranked):
+        return 0.0
+    best = places_in(ranked[:JUDGED], ballot.columns)
+    listed = np.zeros((len(ranked[:JUDGED]), len(ballot.lists)))
+    listed[best[best >= 0], ballot.rows[best >= 0]] = 1
+    meetings = listed @ ballot.holds(seeds)
+    # A single seed has no other to agree with, so there its lists must agree with each other.
+    agreeing = np.count_nonzero(meetings, axis=1) if asked > 1 else meetings[:, 0]
+    enough = 3 if asked == 1 else min(asked, max(3, asked / 4))
+    return max(float(np.clip((agreeing - 1) / (enough - 1), 0, 1).mean()), LEAST_SUPPORT)
+
+
+def _weigh(
+    store: Store, seeds: Ints, clues: Ints, strengths: Floats, voters: int, length_penalty: float
+) -> tuple[Ballot, Floats]:
+    """The lists that hold most of the clues, which begin with the seeds."""
+    holders = store.holders(clues)
+    counts = holders.lengths()
+    # However small the index, a phrase that all its lists hold still says something.
+    rarities = np.log(1 + max(store.stats().lists, 100) / counts)
+    lists, which = np.unique(holders.values, return_inverse=True)
+    shares = np.bincount(which, (strengths * rarities).repeat(counts))
+    shares = np.maximum(shares / rarities[: len(seeds)].sum(), 0.01)
+    scores = rounded(shares**SHARPNESS / store.lengths(lists) ** length_penalty)
+    eligible = np.bincount(which, (strengths > 0).repeat(counts)) > 0
+    lists, scores = lists[eligible], scores[eligible]
+    if len(lists) > voters:
+        contenders = scores >= np.partition(scores, -voters)[-voters]
+        lists, scores = lists[contenders], scores[contenders]
+    best = np.lexsort((store.hashes(lists), -scores))[:voters]
+    ballot = Ballot.of(store, lists[best])
+    return ballot, scores[best] * _trust(ballot, seeds, counts[: len(seeds)])
+
+
+def _trust(ballot: Ballot, seeds: Ints, seed_counts: Ints) -> Floats:
+    """Near copies share one vote, and a list loses by each seed that neither it nor its neighbours hold."""
+    lengths, holds = np.bincount(ballot.rows), ballot.holds(seeds)
+    is_shared = np.bincount(ballot.columns) > 1
+    entries = is_shared[ballot.columns]
+    matrix = np.zeros((len(lengths), np.count_nonzero(is_shared)), np.float32)
+    matrix[ballot.rows[entries], (is_shared.cumsum() - 1)[ballot.columns[entries]]] = 1
+    overlaps = (matrix @ matrix.T).astype(np.float64)
+    np.fill_diagonal(overlaps, lengths)
+    copies = ((overlaps / (lengths[:, None] + lengths - overlaps)) ** 2).sum(axis=1)
+
+    likeness = (overlaps - holds @ holds.T) / np.sqrt(lengths[:, None] * lengths) / copies
+    reach = np.minimum(likeness @ (holds / np.sqrt(seed_counts)) / FULL_REACH, 1) + LEAST_REACH
+    trust: Floats = np.exp(REACH_POWER * (np.log(reach) * (1 - holds)).mean(axis=1)) / copies
+    return trust
