@@ -64,23 +64,24 @@ ABBREVIATIONS = _words("""
 
 NAVIGATION_NAMES = _words("""
     nav navi navbar navigation menu menus menubar submenu megamenu dropdown breadcrumb breadcrumbs crumbs tabs
-    toolbar topbar masthead footer foot header pager pagination paging toc social share sharing login
+    toolbar topbar masthead footer foot header pager pagination paging toc social share sharing login quicklinks
 """)
 SIDEBAR_NAMES = _words("sidebar widget blogroll related comments comment commentlist meta byline ad ads")
-TAG_CLOUD_NAMES = _words("tags tagcloud taglist cloud keywords")
+TAG_CLOUD_NAMES = _words("tags tagcloud cloud taglist catlinks keywords")
 REFERENCE_NAMES = _words("references reflist refbegin footnotes citations")
 """These four hold words of class names and ids."""
-NAVIGATION_COMPOUND = re.compile(r"^(?:nav(?!al|y|box)|menu|footer)|(?:nav|menu|footer|links)$")
+NAVIGATION_COMPOUND = re.compile(r"^(?:nav(?!al|y|box)|menu|footer)|(?:nav|menu|footer)$")
 LAYOUT_STATE_NAMES = _words("has with without no content category")
 """A name with one of these, such as "has-sidebar", is about the page and not the element."""
 CONTENT_NAMES = _words("entry-content post-content post-body article-body article-content")
-DATE_WORDS = frozenset({*MONTH_NUMBERS, *ORDINAL_SUFFIXES, "am", "pm"})
+NUMBER_COMPANIONS = frozenset({*MONTH_NUMBERS, *ORDINAL_SUFFIXES, *UNITS, *SCALE_WORDS, "am", "pm", "us", "usd", "pp"})
+REFERENCE_HEADINGS = _names("references, footnotes, citations, works cited, further reading, external links")
 SITE_PHRASES = _names("""
     home, homepage, home page, about, about us, contact, contact us, contacts, help, faq, faqs, login, log in, sign in,
     sign up, signup, log out, logout, register, my account, search, privacy, privacy policy, terms, terms of use,
     terms of service, terms and conditions, terms & conditions, sitemap, site map, advertise, subscribe, newsletter,
     rss, blog, forum, forums, careers, feedback, support, next, previous, prev, more, read more, share, print, email,
-    tweet, reply, edit, cart, checkout
+    tweet, tweet this, share this, reply, see all, view all, edit, cart, checkout
 """)
 """What a site calls its own pages and buttons."""
 SPAM_WORDS = _words("viagra cialis levitra porn porno xxx casino casinos payday escort escorts replica cheap")

@@ -31,8 +31,12 @@ class Kind(Enum):
     TABLE = auto()
     TEXT = auto()
     DUMP = auto()
+    HTML = auto()
+    WARC = auto()
     UNKNOWN = auto()
 
+
+WEB_KINDS = (Kind.HTML, Kind.WARC)
 
 _KINDS = {
     ".jsonl": Kind.JSONL,
@@ -43,6 +47,9 @@ _KINDS = {
     ".txt": Kind.TEXT,
     ".md": Kind.TEXT,
     ".xml": Kind.DUMP,
+    ".html": Kind.HTML,
+    ".htm": Kind.HTML,
+    ".warc": Kind.WARC,
 }
 _DECOMPRESSORS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _DUMP_INDEX = re.compile(r"multistream-index\d*\.txt")
@@ -71,7 +78,7 @@ class File(Struct, frozen=True):
                 with _DECOMPRESSORS.get(self.path.suffix.lower(), open)(self.path, "rb") as stream:
                     yield stream
         except EOFError:
-            raise InputError(f"{self} is cut short. Download or copy it again.") from None
+            raise cut_short(self) from None
         except (OSError, zlib.error, lzma.LZMAError) as error:
             if reason := getattr(error, "strerror", None):
                 raise InputError(f"{self} cannot be read: {reason}. Check the file and its permissions.") from None
@@ -138,6 +145,10 @@ def one_file(source: str | Path) -> File:
 def is_dump(path: str | Path) -> bool:
     """Whether the name is that of a MediaWiki dump, or of one part of it."""
     return _kind(Path(path)) is Kind.DUMP
+
+
+def cut_short(file: File) -> InputError:
+    return InputError(f"{file} is cut short. Download or copy it again.")
 
 
 def too_large(place: str) -> InputError:

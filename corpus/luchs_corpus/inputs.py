@@ -6,7 +6,7 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
-from luchs_corpus.files import File, Kind, find_files, is_dump
+from luchs_corpus.files import WEB_KINDS, File, Kind, find_files, is_dump
 from luchs_corpus.json_records import Document, document_shards, jsonl_shards
 from luchs_corpus.pieces import ReadyShard
 from luchs_corpus.records import Record
@@ -38,6 +38,7 @@ class Sources:
         self._rest = sources
         files = [source for source in self._known if isinstance(source, File)]
         self.has_dump = any(file.kind is Kind.DUMP for file in files)
+        self.has_web_pages = any(file.kind in WEB_KINDS for file in files)
         # An empty text file is one bad document among good ones, unless there are no good ones.
         if set(map(_kind, self._known)) - {Kind.UNKNOWN} == {Kind.TEXT}:
             require_a_document([file for file in files if file.kind is Kind.TEXT])
@@ -87,5 +88,9 @@ def _shards_of(kind: Kind | None, run: Iterator[Any], options: ReadOptions) -> I
             from luchs_corpus.wiki.dump import dump_shards
 
             return chain.from_iterable(dump_shards(file.path, options) for file in run)
+        case Kind.HTML | Kind.WARC:
+            from luchs_corpus.web.prose import page_shards
+
+            return page_shards(run)
         case _:
             return chain.from_iterable(jsonl_shards(file, options) for file in run)

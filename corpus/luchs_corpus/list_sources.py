@@ -47,7 +47,7 @@ _decode_query = line_decoder(_WrittenQuery)
 def read_lists(sources: Iterable[str | Path], tally: Tally, jobs: int | None = None) -> Iterator[PhraseList]:
     """The lists in files and folders, unfiltered. A missing path is refused before the first list is asked for."""
     found = [find_files(source) for source in sources]
-    return chain.from_iterable(_lists_of_source(files, tally, jobs) for files in found)
+    return chain.from_iterable(file_lists(file, tally, jobs, len(files) == 1) for files in found for file in files)
 
 
 def read_queries(source: str | Path) -> Iterator[Query]:
@@ -61,19 +61,21 @@ def read_queries(source: str | Path) -> Iterator[Query]:
                 raise InputError(f"{file.at(number)}: {problem}. {_QUERY_ADVICE}") from None
 
 
-def _lists_of_source(files: list[File], tally: Tally, jobs: int | None) -> Iterator[PhraseList]:
-    for file in files:
-        match file.kind:
-            case Kind.JSONL:
-                yield from _jsonl_lists(file, tally)
-            case Kind.TABLE:
-                yield from _columns(file, tally)
-            case Kind.TEXT:
-                yield from _paragraphs(file, tally, alone=len(files) == 1)
-            case Kind.DUMP:
-                yield from _dump_lists(file, tally, jobs)
-            case Kind.UNKNOWN:
-                tally.skip("a file of unknown kind", str(file))
+def file_lists(file: File, tally: Tally, jobs: int | None, alone: bool) -> Iterator[PhraseList]:
+    """An empty text file is refused if it was given `alone`, and skipped if it is one of a folder's."""
+    match file.kind:
+        case Kind.JSONL:
+            yield from _jsonl_lists(file, tally)
+        case Kind.TABLE:
+            yield from _columns(file, tally)
+        case Kind.TEXT:
+            yield from _paragraphs(file, tally, alone)
+        case Kind.DUMP:
+            yield from _dump_lists(file, tally, jobs)
+        case Kind.HTML | Kind.WARC:  # `luchs_crawler.sources` takes these
+            tally.skip("a web page that was not harvested", str(file))
+        case Kind.UNKNOWN:
+            tally.skip("a file of unknown kind", str(file))
 
 
 def _jsonl_lists(file: File, tally: Tally) -> Iterator[PhraseList]:

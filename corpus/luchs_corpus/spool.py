@@ -16,7 +16,7 @@ from luchs_corpus.errors import StoreError
 from luchs_corpus.inputs import Sources
 from luchs_corpus.parallel import parallel_map
 from luchs_corpus.records import PhraseList, Record
-from luchs_corpus.shards import ReadOptions, Shard
+from luchs_corpus.shards import Batch, ReadOptions, Shard
 from luchs_corpus.tally import Tally
 
 _TABLES = """
@@ -128,13 +128,15 @@ class Spool(Struct, frozen=True):
 def read_records(sources: Sources, options: ReadOptions, tally: Tally, jobs: int | None = None) -> Iterator[Record]:
     """The inputs' records in order. A dump's come only once it is all read: any later page may add to them."""
     shards = sources.shards(options)
-    return _spooled(shards, tally, jobs) if sources.has_dump else _streamed(shards, tally)
+    if sources.has_dump:
+        return _spooled(shards, tally, jobs)
+    # Unless it is a web page, parsing a record takes less time than receiving one from a worker.
+    return _streamed(shards, tally, jobs if sources.has_web_pages else 1)
 
 
-def _streamed(shards: Iterable[Shard], tally: Tally) -> Iterator[Record]:
-    """In this process: parsing a record takes less time than receiving one from a worker."""
-    for shard in shards:
-        batch = shard.read()
+def _streamed(shards: Iterable[Shard], tally: Tally, jobs: int | None) -> Iterator[Record]:
+    batches = map(_read, shards) if jobs == 1 else parallel_map(_read, shards, jobs)
+    for batch in batches:
         tally.add(batch.tally)
         yield from batch.records
 
@@ -145,6 +147,10 @@ def _spooled(shards: Iterable[Shard], tally: Tally, jobs: int | None) -> Iterato
         spool.fill(shards, jobs)
         tally.add(spool.tally())
         yield from spool.records()
+
+
+def _read(shard: Shard) -> Batch:
+    return shard.read()
 
 
 def _read_rows(shard: Shard) -> _Rows:

@@ -1,38 +1,69 @@
-"""One pass over a page: find its lists and tables, take them apart from each other, read and judge each."""
+"""One pass over a page: find its lists and tables, then judge and read each."""
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from luchs_corpus.records import PhraseList
 from luchs_corpus.tally import Tally
-from luchs_crawler.harvest.reading import read_list, read_table, text_of, tidy
+from luchs_corpus.web.nesting import TOO_DEEP, shallow_part
+from luchs_corpus.web.responses import MAX_PAGE_SIZE, OVERSIZE
+from luchs_crawler.harvest import drops
+from luchs_crawler.harvest.reading import read_block
 from luchs_crawler.harvest.regions import Regions
-from luchs_crawler.harvest.rules import fault_of
+from luchs_crawler.harvest.rules import items_fault, shape_fault
 
-STILL_OPEN = "list cut off by the end of its page"
+_END_MARK = "<template></template>"
+"""The one element that the parser leaves wherever it stands, even between a table's rows."""
 
 
 def harvest(html: str, url: str, tally: Tally, truncated: bool = False) -> list[PhraseList]:
     """A page's ul and ol lists and table columns, in order. Of a `truncated` page, those still open are dropped."""
     tally.count("pages read")
-    tree = LexborHTMLParser(html)
-    regions = Regions()
-    blocks: list[tuple[LexborNode, LexborNode | None]] = []
-    heading = None
-    for node in tree.css("ul,ol,table,h1,h2,h3,h4,h5,h6"):
-        if node.tag not in ("ul", "ol", "table"):
-            heading = node
-        elif reason := regions.fault_of(node):
-            tally.skip(reason, url)
-        else:
-            blocks.append((node, heading))
-    for node, _ in blocks:
-        node.decompose(recursive=False)
+    part = _within_limits(html, tally)
     lists = []
-    for node, heading in blocks:
-        tidy(node)
-        for caption, items in read_table(node) if node.tag == "table" else read_list(node):
-            if reason := fault_of(items):
-                tally.skip(reason, url)
+    for block, fault in judged_blocks(part, truncated or len(part) < len(html)):
+        if fault:
+            tally.skip(fault, url)
+            continue
+        for heading, items in reversed(read_block(block)):
+            if fault := items_fault(heading, items):
+                tally.skip(fault, url)
             else:
-                lists.append(PhraseList(items, url, caption or (text_of(heading) if heading else "")))
-    return lists
+                lists.append(PhraseList(items, url, heading))
+    return lists[::-1]
+
+
+def judged_blocks(html: str, truncated: bool) -> Iterator[tuple[LexborNode, str | None]]:
+    """Each ul, ol and table, with any reason to drop it unread.
+
+    They come last first, and each leaves the page after its turn: nested lists come apart, and no text is read twice.
+    """
+    if truncated:
+        html = html[: html.rfind(">") + 1] + _END_MARK
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    still_open = {node.mem_id for node in _last_descendants(tree.body)} if truncated else set()
+    regions = Regions()
+    for block in reversed(tree.css("ul,ol,table")):
+        if block.mem_id in still_open:
+            yield block, drops.STILL_OPEN
+        else:
+            yield block, regions.fault_of(block) or shape_fault(block)
+        block.insert_before(tree.create_node("hr" if block.tag == "table" else "br"))
+        block.decompose(recursive=False)
+
+
+def _within_limits(html: str, tally: Tally) -> str:
+    if len(html) > MAX_PAGE_SIZE:
+        tally.count(OVERSIZE)
+        html = html[:MAX_PAGE_SIZE]
+    part = shallow_part(html)
+    if len(part) < len(html):
+        tally.count(TOO_DEEP)
+    return part
+
+
+def _last_descendants(node: LexborNode | None) -> Iterator[LexborNode]:
+    while node is not None:
+        yield node
+        node = node.last_child

@@ -1,25 +1,54 @@
-"""The text of a list's items and of a table's cells."""
+"""The items of a list and the columns of a table, each with its heading."""
 
-from collections.abc import Iterator
+import re
 
 from selectolax.lexbor import LexborNode
 
 from luchs_corpus.grid import Cell, columns
+from luchs_crawler.harvest.headings import as_heading, heading_before
+from luchs_crawler.harvest.text import bare, lines_of, prepare, text_of
+
+_SPAN = re.compile(r"\s*(\d{1,4})")
 
 
-def tidy(block: LexborNode) -> None:
-    for node in block.css("sup,script,style"):
-        node.decompose(recursive=False)
+def read_block(block: LexborNode) -> list[tuple[str, list[str]]]:
+    prepare(block)
+    found = _read_table(block) if block.tag == "table" else [_read_list(block)]
+    fallback = "" if all(heading for heading, _ in found) else heading_before(block)
+    return [(heading or fallback, items) for heading, items in found]
 
 
-def text_of(node: LexborNode) -> str:
-    return " ".join(node.text().split())
+def _read_list(block: LexborNode) -> tuple[str, list[str]]:
+    """Loose text before the first item is a caption. Items may be wrapped, since nested lists are gone."""
+    caption = ""
+    items = []
+    for child in block.iter(include_text=True, skip_empty=True):
+        if child.tag == "li":
+            items.append(text_of(child))
+        elif child.is_element_node and (wrapped := child.css("li")):
+            items += map(text_of, wrapped)
+        elif not items and not child.is_comment_node:
+            caption += child.text()
+    return as_heading(caption), bare(items)
 
 
-def read_list(block: LexborNode) -> Iterator[tuple[str, list[str]]]:
-    yield "", [text for node in block.iter() if node.tag == "li" and (text := text_of(node))]
+def _read_table(table: LexborNode) -> list[tuple[str, list[str]]]:
+    parts = list(table.iter())
+    rows = [_cells(row, part.tag == "thead") for part in parts if part.tag in ("thead", "tbody") for row in part.iter()]
+    caption = next((part.text() for part in parts if part.tag == "caption"), "")
+    return [(as_heading(header or caption), bare(items)) for header, items in columns(rows, text_of, lines_of)]
 
 
-def read_table(table: LexborNode) -> Iterator[tuple[str, list[str]]]:
-    rows = ([Cell(cell, cell.tag == "th") for cell in row.iter()] for row in table.css("tr"))
-    return columns(rows, text_of, lambda cell: filter(None, [text_of(cell)]))
+def _cells(row: LexborNode, in_head: bool) -> list[Cell[LexborNode]]:
+    cells = []
+    for node in row.iter():
+        if (tag := node.tag) in ("td", "th"):
+            cell = Cell(node, in_head or tag == "th")
+            if attributes := node.attributes:
+                cell.rows, cell.columns = _span(attributes.get("rowspan")), _span(attributes.get("colspan"))
+            cells.append(cell)
+    return cells
+
+
+def _span(value: str | None) -> int:
+    return int(match[1]) or 1 if value and (match := _SPAN.match(value)) else 1

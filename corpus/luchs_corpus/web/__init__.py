@@ -1,0 +1,1 @@
+"""Web pages, from HTML files and WARC archives."""

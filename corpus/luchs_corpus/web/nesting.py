@@ -1,0 +1,40 @@
+"""A limit on nesting, applied before parsing: HTML's parsing rules take time in proportion to tags times depth."""
+
+import re
+from collections import defaultdict
+from itertools import islice
+
+MAX_DEPTH = 1_000
+MAX_REOPENINGS = 4_000_000
+"""A parser may reopen each unclosed <b> or <font> after each later tag, and every copy takes memory."""
+TOO_DEEP = "pages cut at the nesting limit"
+
+_FEW_TAGS = 4_000
+"""So few keep to those costs however they nest."""
+_NEED_NO_END = (
+    "a|li|p|td|tr|th|dt|dd|option|br|img|input|meta|link|hr|area|base|col|embed|param|source|track|wbr"
+    "|path|use|circle|ellipse|line|rect|polygon|polyline|stop"
+)
+_NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_NEED_NO_END})[\s/>])([a-z][a-z0-9-]*)", re.IGNORECASE | re.ASCII)
+_FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
+
+
+def shallow_part(html: str) -> str:
+    """The page up to where too many tags are unclosed, which is nearly always all of it."""
+    tags = html.count("<")
+    if tags <= _FEW_TAGS:
+        return html
+    unclosed: dict[str, int] = defaultdict(int)
+    depth = formatting = 0
+    for number, (slash, name) in enumerate(_NESTING_TAG.findall(html)):
+        name = name.lower()
+        if slash and not unclosed[name]:
+            continue
+        step = -1 if slash else 1
+        unclosed[name] += step
+        depth += step
+        if name in _FORMATTING:
+            formatting += step
+        if depth > MAX_DEPTH or formatting * tags > MAX_REOPENINGS:
+            return html[: next(islice(_NESTING_TAG.finditer(html), number, None)).start()]
+    return html

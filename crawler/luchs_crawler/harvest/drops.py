@@ -1,0 +1,12 @@
+"""Why lists are dropped, in the words of the closing summary."""
+
+NAVIGATION = "list that is navigation"
+SIDEBAR = "list in a sidebar or among comments"
+TAG_CLOUD = "list that is a tag cloud"
+REFERENCES = "list of references"
+HIDDEN = "list that is hidden"
+SPAM = "list that is spam"
+NO_WORDS = "list of numbers, dates or letters"
+LAYOUT = "table used for layout"
+PROPERTIES = "list or table of one thing's properties"
+STILL_OPEN = "list cut off by the end of its page"

@@ -1,0 +1,54 @@
+"""What a list is called: the item that it is nested in, the line that introduces it, or its section's heading."""
+
+from selectolax.lexbor import LexborNode
+
+from luchs_crawler.harvest.text import tidy
+
+MAX_HEADING = 200
+
+_STEPS_BACK = 60
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "legend", "summary"})
+_INLINE = frozenset({"-text", "a", "span", "b", "strong", "i", "em", "label", "font"})
+
+
+def heading_before(block: LexborNode) -> str:
+    if label := _label_before(block):
+        return label
+    node = block
+    for _ in range(_STEPS_BACK):
+        if (before := node.prev) is None:
+            if (parent := node.parent) is None:
+                break
+            node = parent
+        elif heading := _heading_in(node := before):
+            return as_heading(heading.text())
+    return ""
+
+
+def as_heading(text: str) -> str:
+    return tidy(text).removesuffix("[edit]").removeprefix("[edit]").strip()[:MAX_HEADING]
+
+
+def _label_before(block: LexborNode) -> str:
+    """The text just before it, if that is its item's or ends in a colon."""
+    text = ""
+    node = block.prev
+    for _ in range(_STEPS_BACK):
+        if node is None or node.tag not in _INLINE:
+            break
+        text = node.text() + text
+        node = node.prev
+    if node is not None and node.tag == "p" and not text.strip():
+        text = node.text()
+    in_item = (parent := block.parent) is not None and parent.tag == "li"
+    label = tidy(text)
+    return label if len(label) <= MAX_HEADING and (in_item or label.endswith(":")) else ""
+
+
+def _heading_in(node: LexborNode) -> LexborNode | None:
+    """The node if it is a heading, or the heading that it only wraps."""
+    if node.tag in _HEADINGS:
+        return node
+    if node.tag in ("div", "header") and (first := next(node.iter(), None)) is not None and first.tag in _HEADINGS:
+        return first
+    return None
