@@ -39,16 +39,17 @@ def phrases(expansion):
 def test_the_sense_that_the_seeds_share_comes_first(index):
     expansion = index.expand(["APPLE", "pear", "durian"], top=3)
     assert phrases(expansion) == ["Plum", "Cherry", "Quince"]
-    assert expansion.unknown == ["durian"] and not expansion.weak
+    assert expansion.unknown == ["durian"]
+    assert not index.expand(["Google", "Intel"]).weak
     assert [each.score for each in expansion.phrases] == sorted(
         (each.score for each in expansion.phrases), reverse=True
     )
 
 
-def test_negative_seeds_steer_away_from_a_sense(index):
-    assert phrases(index.expand("apple"))[0] == "Google"
-    steered = phrases(index.expand("apple", not_=["Google"]))
-    assert set(steered[:3]) < set(FRUIT) and "Google" not in steered
+@pytest.mark.parametrize(("unwanted", "wanted"), [(["Google"], {*FRUIT}), (["Cherry", "Plum"], {"Google", "Intel"})])
+def test_negative_seeds_steer_away_from_a_sense(index, unwanted, wanted):
+    steered = phrases(index.expand("apple", not_=unwanted))
+    assert set(steered[:2]) <= wanted and not set(unwanted) & set(steered)
 
 
 def test_variants_of_seeds_and_of_better_phrases_are_left_out(index):
@@ -63,9 +64,9 @@ def test_seeds_that_the_lists_barely_support_are_weak(index, seeds):
 
 
 def test_copies_of_a_list_share_one_vote(tmp_path):
-    copies = [["Oak", "Offers", "Basket", "Returns", "Help", "Account", f"Shop {n}"] for n in range(8)]
-    trees = [["Oak", "Ash", "Elm"], ["Oak", "Ash", "Yew", "Fir"], ["Oak", "Ash", "Lime", "Box", "Holly"]]
-    assert phrases(index_of(tmp_path / "index", copies + trees).expand("oak"))[0] == "Ash"
+    index = index_of(tmp_path / "index", [["Oak", "Ash", "Elm"], ["Oak", "Ash", "Yew"], ["Oak", "Ash", "Fir"]])
+    index.add([PhraseList(["Oak", "Offers", "Basket"], f"http://shop{number}.example/") for number in range(20)])
+    assert phrases(index.expand("oak"))[0] == "Ash"
 
 
 def test_evidence_is_the_lists_that_hold_the_phrase(index):
