@@ -38,7 +38,7 @@ def expand(store: Store, query: Query) -> Expansion:
         ballot, weights = vote(store, seeds, negatives)
     votes = ballot.votes(weights) * ~ballot.among(np.concatenate([seeds, negatives]))
     ranked = best_first(votes)
-    backing = support(ballot, seeds, len(wanted), ranked)
+    backing = support(ballot, seeds, len(wanted), ranked, votes)
 
     spelt = _spelt(store, ballot, ranked, query.top)
     if query.ranking == "default":

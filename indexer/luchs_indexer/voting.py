@@ -93,7 +93,7 @@ def vote(store: Store, seeds: Ints, negatives: Ints) -> tuple[Ballot, Floats]:
     return _weigh(store, seeds, clues, strengths, SECOND_VOTERS, LENGTH_PENALTY)
 
 
-def support(ballot: Ballot, seeds: Ints, asked: int, ranked: Ints) -> float:
+def support(ballot: Ballot, seeds: Ints, asked: int, ranked: Ints, votes: Floats) -> float:
     """From 0 to 1: how far the best phrases stand beside several of the seeds, not just one."""
     if not len(ranked):
         return 0.0
@@ -104,7 +104,8 @@ def support(ballot: Ballot, seeds: Ints, asked: int, ranked: Ints) -> float:
     # A single seed has no other to agree with, so there its lists must agree with each other.
     agreeing = np.count_nonzero(meetings, axis=1) if asked > 1 else meetings[:, 0]
     enough = 3 if asked == 1 else min(asked, max(3, asked / 4))
-    return max(float(np.clip((agreeing - 1) / (enough - 1), 0, 1).mean()), LEAST_SUPPORT)
+    supports = np.clip((agreeing - 1) / (enough - 1), 0, 1)
+    return max(round(float(np.average(supports, weights=votes[ranked[:JUDGED]])), 6), LEAST_SUPPORT)
 
 
 def _weigh(
