@@ -84,7 +84,7 @@ SITE_PHRASES = _names("""
     tweet, tweet this, share this, reply, see all, view all, edit, cart, checkout
 """)
 """What a site calls its own pages and buttons."""
-SPAM_WORDS = _words("viagra cialis levitra porn porno xxx casino casinos payday escort escorts replica cheap")
+SPAM_WORDS = _words("viagra cialis levitra porn xxx casino payday escorts cheap")
 
 
 def singular(phrase: str) -> str:

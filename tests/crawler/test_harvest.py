@@ -48,6 +48,11 @@ def test_an_introducing_line_beats_the_section_heading():
     assert found(f"<h2>Food</h2><p>We grow:</p>\n{ul()}") == [("We grow:", FRUIT)]
 
 
+def test_a_list_in_a_box_is_named_by_its_row_and_not_by_the_section_above():
+    html = f"<h2>External links</h2><table><tr><th>Fruit<td>{ul()}</table><table><tr><td>{ul()}</table>"
+    assert found(html) == [("Fruit", FRUIT), ("", FRUIT)]
+
+
 def test_nested_lists_come_apart_in_page_order():
     html = f"<h2>Food</h2><ol><li><a>Fruit</a>{ul()}<li>Nuts{ul(['pecan', 'almond'])}<li>Grain</ol>"
     assert found(html) == [("Food", ["Fruit", "Nuts", "Grain"]), ("Fruit", FRUIT), ("Nuts", ["pecan", "almond"])]

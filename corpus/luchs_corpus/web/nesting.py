@@ -9,21 +9,29 @@ MAX_REOPENINGS = 4_000_000
 """A parser may reopen each unclosed <b> or <font> after each later tag, and every copy takes memory."""
 TOO_DEEP = "pages cut at the nesting limit"
 
-_FEW_TAGS = 4_000
-"""So few keep to those costs however they nest."""
+_FEW_TAGS = 20_000
+"""So few are parsed in a fraction of a second, however deep they go."""
 _NEED_NO_END = (
     "a|li|p|td|tr|th|dt|dd|option|br|img|input|meta|link|hr|area|base|col|embed|param|source|track|wbr"
     "|path|use|circle|ellipse|line|rect|polygon|polyline|stop"
 )
 _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_NEED_NO_END})[\s/>])([a-z][a-z0-9-]*)", re.IGNORECASE | re.ASCII)
 _FORMATTING = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
+_DISTINCT_FORMATTING = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/]", re.IGNORECASE | re.ASCII)
+"""Only tags with attributes can pile up: a parser reopens no more than three that are alike."""
 
 
 def shallow_part(html: str) -> str:
     """The page up to where too many tags are unclosed, which is nearly always all of it."""
     tags = html.count("<")
-    if tags <= _FEW_TAGS:
+    if tags * tags <= 4 * MAX_REOPENINGS:  # at worst, one half is reopened after each of the other
         return html
+    if tags <= _FEW_TAGS and len(_DISTINCT_FORMATTING.findall(html)) * tags <= MAX_REOPENINGS:
+        return html
+    return _up_to_the_limit(html, tags)
+
+
+def _up_to_the_limit(html: str, tags: int) -> str:
     unclosed: dict[str, int] = defaultdict(int)
     depth = formatting = 0
     for number, (slash, name) in enumerate(_NESTING_TAG.findall(html)):

@@ -7,7 +7,7 @@ from luchs_crawler.harvest.text import tidy
 MAX_HEADING = 200
 
 _STEPS_BACK = 60
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "legend", "summary"})
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "legend", "summary"})
 _INLINE = frozenset({"-text", "a", "span", "b", "strong", "i", "em", "label", "font"})
 
 
@@ -17,10 +17,12 @@ def heading_before(block: LexborNode) -> str:
     node = block
     for _ in range(_STEPS_BACK):
         if (before := node.prev) is None:
-            if (parent := node.parent) is None:
+            if (parent := node.parent) is None or parent.tag == "tr":  # a box is apart from the section that it is in
                 break
             node = parent
-        elif heading := _heading_in(node := before):
+            continue
+        node = before
+        if node.is_element_node and (heading := _heading_in(node)):
             return as_heading(heading.text())
     return ""
 

@@ -1,5 +1,6 @@
 """One pass over a page: find its lists and tables, then judge and read each."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -22,15 +23,18 @@ def harvest(html: str, url: str, tally: Tally, truncated: bool = False) -> list[
     tally.count("pages read")
     part = _within_limits(html, tally)
     lists = []
+    faults = []
     for block, fault in judged_blocks(part, truncated or len(part) < len(html)):
         if fault:
-            tally.skip(fault, url)
+            faults.append(fault)
             continue
         for heading, items in reversed(read_block(block)):
             if fault := items_fault(heading, items):
-                tally.skip(fault, url)
+                faults.append(fault)
             else:
                 lists.append(PhraseList(items, url, heading))
+    for fault, number in Counter(faults).items():
+        tally.skip(fault, url, number=number)
     return lists[::-1]
 
 
