@@ -13,6 +13,8 @@ from luchs_crawler.limits import DEFAULTS, Limits
 from luchs_crawler.plan import make_plan
 from luchs_crawler.process import complete_crawl
 from luchs_crawler.visits import HostOutcome
+from luchs_indexer.embedded.folder import Folder
+from luchs_indexer.locations import open_store
 
 
 def crawl(
@@ -56,8 +58,7 @@ def crawl(
     )
     tally = tally or Tally()
     index = index if isinstance(index, Index) else open_index(index)
-    destination = index.location if "://" in index.location else os.path.realpath(index.location)
-    with journal_of(plan, destination, home() / "crawls") as journal:
+    with journal_of(plan, _destination(index), home() / "crawls") as journal:
         outcomes = complete_crawl(plan, journal, tally, progress("Fetching pages", None))
         tally.count("hosts", len(outcomes))
         tally.count("pages read", sum(host.pages for host in outcomes))
@@ -67,3 +68,14 @@ def crawl(
             generation = index.replace_pages(counted(pages, progress("Indexing pages", None)), tally=tally)
             tally.note(f"The index {index.location} is at generation {generation}.")
     return outcomes
+
+
+def _destination(index: Index) -> str:
+    """The index's name from any directory. A place that could never take lists is refused now, not after the crawl."""
+    if "://" in index.location:
+        open_store(index.location)
+        return index.location
+    folder = Folder(Path(index.location))
+    with folder.os_errors_explained():
+        folder.head()
+    return os.path.realpath(folder.path)

@@ -65,7 +65,7 @@ class Host:
         counts.lists += sum(len(page.lists) for page in visit.pages)
         if visit.problem and not visit.target.is_sitemap:
             counts.skipped += visit.result is not Result.FAILED
-            counts.problem = counts.problem or f"{visit.problem}: {visit.url}"
+            counts.problem = counts.problem or f"{visit.problem}: {visit.place}"
 
     def end_if_spent(self) -> None:
         if self.waiting:

@@ -23,7 +23,8 @@ class GuardedResolver:
         from twisted.internet._resolver import GAIResolver
 
         running: Any = reactor
-        running.installNameResolver(GAIResolver(running, running.getThreadPool, self._permitted_addresses))
+        getaddrinfo: Any = self._permitted_addresses
+        running.installNameResolver(GAIResolver(running, running.getThreadPool, getaddrinfo))
 
     def _permitted_addresses(self, name: str, port: int, family: int, kind: int) -> list[Any]:
         endpoint = _in_ascii(name), port

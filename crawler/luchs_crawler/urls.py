@@ -23,7 +23,7 @@ def web_url(reference: str, base: str = "") -> str | None:
         return None
     host = (f"[{name}]" if ":" in name else name) + ("" if port in (None, _PORTS[parts.scheme]) else f":{port}")
     # Joining resolves "..", which would otherwise slip past robots.txt.
-    url = urljoin(f"{parts.scheme}://{host}/", f".{parts.path}") + (f"?{parts.query}" if parts.query else "")
+    url = urljoin(f"{parts.scheme}://{host}/", f"/.{parts.path}") + (f"?{parts.query}" if parts.query else "")
     return url if len(url) <= LONGEST_URL else None
 
 

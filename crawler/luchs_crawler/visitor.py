@@ -46,7 +46,8 @@ class Visitor:
         if target.is_sitemap:
             visit.result = Result.UNASKED
         if visit.problem:
-            visit.tally.skip(f"sitemap: {visit.problem}" if target.is_sitemap else visit.problem, visit.url)
+            visit.place = visit.place or visit.url
+            visit.tally.skip(f"sitemap: {visit.problem}" if target.is_sitemap else visit.problem, visit.place)
         visit.seconds, visit.size = time.monotonic() - began, self._fetcher.size - size_before
         return visit
 
@@ -59,7 +60,7 @@ class Visitor:
             if onward in moved or len(moved) > MOST_REDIRECTS:
                 raise FetchError("endless redirects")
             if host_of(onward) != self._host.name:
-                visit.problem = "redirect to another host"
+                visit.problem, visit.place = "redirect to another host", onward
                 visit.found.append(Target(onward, visit.target.depth, visit.target.is_sitemap))
                 break
             if onward in self._host.visited:

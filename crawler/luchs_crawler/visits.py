@@ -37,6 +37,8 @@ class Visit(Struct, omit_defaults=True):
     target: Target
     result: Result = Result.UNASKED
     problem: str = ""
+    place: str = ""
+    """The URL that the problem is about."""
     redirects: list[str] = []
     """The URLs on the same host that the target led to."""
     pages: list[Page] = []

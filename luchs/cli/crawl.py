@@ -1,5 +1,6 @@
 """The command that crawls sites for their lists."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -10,12 +11,12 @@ from luchs.cli import options
 from luchs.cli.options import option
 from luchs.cli.output import Output
 from luchs.cli.terminal import reporting
-from luchs_corpus.errors import InputError
+from luchs_corpus.errors import InputError, SettingError
 from luchs_crawler.limits import DEFAULTS
 
 
 def crawl(
-    urls: Annotated[list[str] | None, typer.Argument(metavar="[URL]...", help="Where to start.")] = None,
+    urls: Annotated[list[str] | None, typer.Argument(metavar="URL...", help="Where to start.")] = None,
     file: Annotated[str | None, option("--urls", "Start URLs, one on each line; - is stdin.", metavar="FILE")] = None,
     index: options.IndexLocation = None,
     depth: Annotated[int, option("--depth", "How many links to follow from a start URL.")] = DEFAULTS.depth,
@@ -39,6 +40,9 @@ def crawl(
     """
     from luchs_crawler.url_files import read_urls
 
+    for url in urls or ():
+        if os.path.isfile(url):  # noqa: PTH113  (Path raises on a name that is too long)
+            raise SettingError(f"{url} is a file, not a URL. To crawl the URLs in it, give --urls {url}.")
     with reporting(bars=False) as (tally, _):
         starts = [*(urls or ()), *(read_urls(file, tally) if file else ())]
         try:
