@@ -61,7 +61,6 @@ def crawl(
     with journal_of(plan, _destination(index), home() / "crawls") as journal:
         outcomes = complete_crawl(plan, journal, tally, progress("Fetching pages", None))
         tally.count("hosts", len(outcomes))
-        tally.count("pages read", sum(host.pages for host in outcomes))
         tally.count("pages gone", sum(host.gone for host in outcomes))
         if any(visit.pages for visit in journal.visits()):
             pages = (page for visit in journal.visits() for page in visit.pages)

@@ -152,6 +152,7 @@ def test_the_index_gets_the_lists_of_all_sound_pages_and_no_others(crawled):
     expected = "home one two unlinked listed packed café zipped unsized fresh patient secure twin allowed"
     assert topics(crawled.index) == set(expected.split())
     assert crawled.index.stats().generation == 1
+    assert crawled.tally.counts["pages read"] == sum(outcome.pages for outcome in crawled.hosts.values())
 
 
 def test_each_page_is_fetched_once_within_robots_txt_and_the_depth(crawled):
