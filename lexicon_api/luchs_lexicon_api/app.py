@@ -38,8 +38,8 @@ def application(operations: Sequence[Operation], policy: Policy, metrics: Metric
     for operation in operations:
         app.add_route(operation.path, operation.endpoint(policy.limits), [operation.method])
     app.add_route(OPENAPI, describe)
-    public = {OPENAPI, *(operation.path for operation in operations if operation.role == Role.ANYONE)}
-    app.add_middleware(Gate, policy, public, metrics)
+    roles = {operation.path: operation.role for operation in operations} | {OPENAPI: Role.ANYONE}
+    app.add_middleware(Gate, policy, roles, metrics)
     return app
 
 

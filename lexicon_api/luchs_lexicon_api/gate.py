@@ -1,7 +1,7 @@
 """What every request passes through: the Host check, its key, the rate limit, and the record of how it ended."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from time import perf_counter
 
 from msgspec import Struct
@@ -26,10 +26,10 @@ class Policy(Struct, frozen=True):
 
 
 class Gate:
-    """Plain ASGI, which costs microseconds. A path needs a key unless it is `public`, so no new route is left open."""
+    """Plain ASGI, which costs microseconds. A path that `roles` lacks needs a key, so no new route is left open."""
 
-    def __init__(self, app: ASGIApp, policy: Policy, public: Collection[str], metrics: Metrics) -> None:
-        self._app, self._policy, self._public, self._metrics = app, policy, public, metrics
+    def __init__(self, app: ASGIApp, policy: Policy, roles: Mapping[str, Role], metrics: Metrics) -> None:
+        self._app, self._policy, self._roles, self._metrics = app, policy, roles, metrics
         self._limiter = RateLimiter(policy.limits.rate)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -50,7 +50,8 @@ class Gate:
                 raise
             await response_to(error)(scope, receive, send_noting_status)
         finally:
-            self._metrics.record(getattr(scope.get("route"), "path", "other"), status, perf_counter() - start)
+            route = scope["path"] if scope["path"] in self._roles else "other"
+            self._metrics.record(route, status, perf_counter() - start)
 
     def _admit(self, scope: Scope) -> None:
         headers, hosts = dict(scope["headers"]), self._policy.hosts
@@ -58,7 +59,7 @@ class Gate:
             raise Refusal(Code.unknown_host, "The Host header names another server. Add the name with --allow-host.")
         address = scope["client"][0] if scope.get("client") else ""
         scope["user"] = caller = self._policy.keys.identify(headers.get(b"authorization", b""), address)
-        if scope["path"] in self._public:
+        if self._roles.get(scope["path"]) == Role.ANYONE:
             return
         if not self._limiter.admits(caller.identity):
             raise Refusal(Code.rate_limited, f"The limit is {self._limiter.rate:,} requests a second. Use batches.")

@@ -58,13 +58,13 @@ class Service:
         self.app = application([*lexicons.operations(), self._extraction.operation(), readiness], policy, metrics)
 
     @contextmanager
-    def reloading(self) -> Iterator[None]:
-        """Load what there is, and keep it up to date. A load that is slow goes on while the server answers."""
+    def reloading(self, patience: float = SECONDS_FOR_A_FIRST_LOAD) -> Iterator[None]:
+        """Load what there is, and keep it up to date. A load that outlasts `patience` goes on in the background."""
         for reloader in self._reloaders:
             reloader.start()
         try:
             for reloader in self._reloaders:
-                reloader.has_looked.wait(SECONDS_FOR_A_FIRST_LOAD)
+                reloader.has_looked.wait(patience)
             yield
         finally:
             for reloader in self._reloaders:
