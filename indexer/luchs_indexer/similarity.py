@@ -1,6 +1,6 @@
 """The paper's vector space (section 4.2.2): phrase weights, and the cosine between seeds and lists."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,26 +43,44 @@ def rounded(scores: Floats) -> Floats:
 
 def similar_lists(store: Store, seeds: Sequence[str]) -> Similar:
     key_of = {seed: phrase_key(seed) for seed in seeds}
-    keys = sorted(set(key_of.values()))
-    postings = store.postings(keys)
-    counts = postings.lengths()
-    count_of = dict(zip(keys, counts.tolist(), strict=True))
-    squares = squared_weights(counts)
+    postings = store.postings(_distinct_keys(key_of))
+    return _scored(store, key_of, postings, postings.lengths())
 
-    order = postings.values.argsort(kind="stable")
-    hits = postings.values[order]
-    starts = run_starts(hits)
-    lists = hits[starts]
-    products = np.add.reduceat(squares.repeat(counts)[order], starts)
-    cosines = products / (store.norms(lists) * np.sqrt(squares[counts > 0].sum()))
-    return Similar(lists, rounded(cosines), [seed for seed, key in key_of.items() if not count_of[key]])
+
+def contenders(
+    store: Store, seeds: Sequence[str], wanted: Callable[[int], int], threshold: float | None = None
+) -> tuple[int, Similar]:
+    """The number n of similar lists, and some that include the best `wanted(n)` and all that reach `threshold`.
+
+    Much quicker than `similar_lists` when a seed is common.
+    """
+    key_of = {seed: phrase_key(seed) for seed in seeds}
+    postings, counts, total = store.preselect(_distinct_keys(key_of), wanted, threshold)
+    return total, _scored(store, key_of, postings, counts)
 
 
 def most_similar(store: Store, similar: Similar, number: int) -> Similar:
     """The best `number` lists, best first. Of lists that tie, the lower content hash comes first."""
     lists, cosines, unknown = similar
     if 0 < number < len(lists):
-        contenders = cosines >= np.partition(cosines, -number)[-number]
-        lists, cosines = lists[contenders], cosines[contenders]
+        is_high = cosines >= np.partition(cosines, -number)[-number]
+        lists, cosines = lists[is_high], cosines[is_high]
     best = np.lexsort((store.hashes(lists), -cosines))[:number]
     return Similar(lists[best], cosines[best], unknown)
+
+
+def _distinct_keys(key_of: dict[str, str]) -> list[str]:
+    return sorted(set(key_of.values()))
+
+
+def _scored(store: Store, key_of: dict[str, str], postings: Ragged, counts: Ints) -> Similar:
+    count_of = dict(zip(_distinct_keys(key_of), counts.tolist(), strict=True))
+    squares = squared_weights(counts)
+
+    order = postings.values.argsort(kind="stable")
+    hits = postings.values[order]
+    starts = run_starts(hits)
+    lists = hits[starts]
+    products = np.add.reduceat(squares.repeat(postings.lengths())[order], starts)
+    cosines = products / (store.norms(lists) * np.sqrt(squares[counts > 0].sum()))
+    return Similar(lists, rounded(cosines), [seed for seed, key in key_of.items() if not count_of[key]])

@@ -1,7 +1,7 @@
 """What scoring needs from a list store, and what a store says about itself."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -19,6 +19,15 @@ class Stats(Struct):
     """The lengths of all lists, summed."""
     hosts: int
     pages: int
+
+
+class Preselection(NamedTuple):
+    postings: Ragged
+    """For each phrase key, the preselected lists that hold it."""
+    counts: Ints
+    """For each phrase key, how many lists hold it in all."""
+    similar_lists: int
+    """How many lists hold any of the keys."""
 
 
 class Store(Protocol):
@@ -41,6 +50,12 @@ class Store(Protocol):
 
     def postings(self, keys: Sequence[str]) -> Ragged:
         """For each phrase key, the lists that hold it."""
+
+    def preselect(self, keys: Sequence[str], wanted: Callable[[int], int], threshold: float | None) -> Preselection:
+        """`postings` for distinct keys, less some lists that cannot matter.
+
+        Of n similar lists it keeps the best `wanted(n)`, all that tie with those, and all that reach `threshold`.
+        """
 
     def holders(self, phrases: Ints) -> Ragged:
         """For each phrase, the lists that hold it."""

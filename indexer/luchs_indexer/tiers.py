@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from luchs_corpus.errors import SettingError
 from luchs_indexer.ragged import first_places
-from luchs_indexer.similarity import most_similar, similar_lists
+from luchs_indexer.similarity import contenders, most_similar
 from luchs_indexer.store import Store
 
 MAX_TIERS = 100
@@ -33,10 +33,11 @@ class Tiers(Struct):
 def tiers(store: Store, seeds: Sequence[str], count: int = 4, thresholds: Sequence[float] | None = None) -> Tiers:
     """`count` tiers by the paper's rank rule, or else one for each of `thresholds`, from the highest cosine down."""
     _check(count, thresholds)
-    similar = similar_lists(store, seeds)
     if thresholds is None:
-        sizes = tier_sizes(len(similar.lists), count)
+        total, similar = contenders(store, seeds, lambda lists: tier_sizes(lists, count)[-1])
+        sizes = tier_sizes(total, count)
     else:
+        total, similar = contenders(store, seeds, lambda lists: 0, min(thresholds))
         sizes = sorted(int(np.count_nonzero(similar.cosines >= threshold)) for threshold in thresholds)
 
     best = most_similar(store, similar, sizes[-1])
@@ -48,7 +49,7 @@ def tiers(store: Store, seeds: Sequence[str], count: int = 4, thresholds: Sequen
         seeds=list(seeds),
         generation=store.generation,
         unknown=similar.unknown,
-        similar_lists=len(similar.lists),
+        similar_lists=total,
         tiers=[
             Tier(tier, size, float(best.cosines[size - 1]) if size else None, spellings[: ends[tier]])
             for tier, size in enumerate(sizes)

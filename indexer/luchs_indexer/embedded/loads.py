@@ -65,7 +65,7 @@ class Load:
             return rows
         last = {url: page for page, url in enumerate(self._urls)}
         is_last = np.array([not url or last[url] == page for page, url in enumerate(self._urls)])
-        return rows[is_last[self._page_of_sighting]]
+        return rows.compress(is_last[self._page_of_sighting])
 
     def _write(self, found: Iterable[Sighting]) -> None:
         for batch in batches(found):

@@ -15,9 +15,10 @@ from luchs_corpus.records import PhraseList
 from luchs_indexer.embedded import files
 from luchs_indexer.embedded.folder import Folder
 from luchs_indexer.embedded.numbering import SortedHashes
+from luchs_indexer.embedded.preselection import preselect
 from luchs_indexer.identity import content_hashes
 from luchs_indexer.ragged import Ragged
-from luchs_indexer.store import Stats
+from luchs_indexer.store import Preselection, Stats
 
 SIGHTINGS_PER_EXPORT_BLOCK = 4096
 
@@ -82,11 +83,25 @@ class Snapshot:
         for start in range(0, len(sightings), SIGHTINGS_PER_EXPORT_BLOCK):
             yield from self._sightings(sightings[start : start + SIGHTINGS_PER_EXPORT_BLOCK])
 
+    def all_lists(self) -> Ints:
+        return np.flatnonzero(self._arrays.ragged("list.sightings").lengths())
+
+    def all_phrases(self) -> Ints:
+        return np.flatnonzero(self._arrays.ragged("phrase.lists").lengths())
+
+    def key_hashes(self, phrases: Ints) -> Ints:
+        return self._arrays["phrase.hash"].take(phrases)
+
+    def sightings(self, lists: Ints) -> list[list[PhraseList]]:
+        """Each list in all the ways in which pages show it, by content hash."""
+        rows, offsets = self._sighting_rows(lists)
+        sightings = list(self._sightings(rows))
+        return [sightings[first:end] for first, end in pairwise(offsets.tolist())]
+
     @_damage_explained
     def shown(self, lists: Ints) -> list[PhraseList]:
-        sightings = self._arrays.ragged("list.sightings").take(lists)
-        order = np.lexsort((self._arrays["sighting.hash"][sightings.values], owners(sightings.offsets)))
-        return list(self._sightings(sightings.values[order[sightings.offsets[:-1]]]))
+        rows, offsets = self._sighting_rows(lists)
+        return list(self._sightings(rows[offsets[:-1]]))
 
     @_damage_explained
     def find(self, keys: Sequence[str]) -> Ints:
@@ -100,6 +115,15 @@ class Snapshot:
         counts = np.zeros(len(keys), np.int64)
         counts[found] = postings.lengths()
         return Ragged.of_lengths(postings.values, counts)
+
+    @_damage_explained
+    def preselect(self, keys: Sequence[str], wanted: Callable[[int], int], threshold: float | None) -> Preselection:
+        found, phrases = self._lookup.find(content_hashes(keys))
+        lists, offsets = self._arrays.ragged("phrase.lists")
+        spans = np.zeros((len(keys), 2), np.int64)
+        spans[found, 0], spans[found, 1] = offsets[phrases], offsets[1:][phrases]
+        rows = [lists[start:end] for start, end in spans.tolist()]
+        return preselect(rows, self.norms, wanted if threshold is None else None)
 
     @_damage_explained
     def holders(self, phrases: Ints) -> Ragged:
@@ -135,6 +159,10 @@ class Snapshot:
     @_damage_explained
     def spellings(self, phrases: Ints) -> list[str]:
         return self._texts("spelling.text", self._arrays["phrase.spelling"].take(phrases))
+
+    def _sighting_rows(self, lists: Ints) -> Ragged:
+        rows, offsets = self._arrays.ragged("list.sightings").take(lists)
+        return Ragged(rows[np.lexsort((self._arrays["sighting.hash"][rows], owners(offsets)))], offsets)
 
     def _sightings(self, rows: Ints) -> Iterator[PhraseList]:
         spellings = self._arrays.ragged("sighting.spellings").take(rows)

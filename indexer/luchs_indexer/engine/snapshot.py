@@ -1,0 +1,198 @@
+"""Reading one generation from a search engine.
+
+A list arrives with everything that is known of it and of its phrases, so only `find`, `holders`, `preselect` and
+`shown` usually make a request.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+import msgspec
+import numpy as np
+
+from luchs_corpus.arrays import Floats, Ints, owners, ranges
+from luchs_corpus.errors import StoreError
+from luchs_corpus.records import PhraseList
+from luchs_indexer.engine.cache import Cache
+from luchs_indexer.engine.connection import Connection
+from luchs_indexer.engine.documents import FORMAT_VERSION, NUMBER, Manifest, PackedList, PhraseDocument, phrase_id
+from luchs_indexer.engine.search import Searcher
+from luchs_indexer.engine.settings import Address
+from luchs_indexer.identity import content_hashes
+from luchs_indexer.ragged import Ragged
+from luchs_indexer.store import Preselection, Stats
+
+KEYS_CACHED = 50_000
+PHRASES_CACHED = 500_000
+POSTINGS_CACHED = 1_000_000
+
+
+class EngineSnapshot:
+    """A `Store` that later loads do not change."""
+
+    def __init__(self, connection: Connection, index: str) -> None:
+        self._address, self._index = connection.address, index
+        self._searcher = Searcher(connection, index)
+        self._manifest = self._read_manifest()
+        self.generation = self._manifest.stats.generation
+        self.fingerprint = self._manifest.fingerprint
+        self._keys = Cache[str, PhraseDocument | None](KEYS_CACHED)
+        self._counts = Cache[int, int](PHRASES_CACHED)
+        self._spellings = Cache[int, str](PHRASES_CACHED)
+        self._holders = Cache[int, Ints](POSTINGS_CACHED)
+        self._lists = Cache[int, PackedList](POSTINGS_CACHED)
+
+    def __reduce__(self) -> tuple[Callable[[Address, str], "EngineSnapshot"], tuple[Address, str]]:
+        return _reopen, (self._address, self._index)
+
+    def stats(self) -> Stats:
+        return self._manifest.stats
+
+    def lists(self) -> Iterator[PhraseList]:
+        found = 0
+        for _, sightings in self._searcher.sightings():
+            found += 1
+            yield from sightings
+        if found != self.stats().lists:
+            raise self._searcher.damaged()
+
+    def shown(self, lists: Ints) -> list[PhraseList]:
+        sightings = dict(self._searcher.sightings(lists.tolist()))
+        self._require(lists.tolist(), sightings)
+        return [sightings[number][0] for number in lists.tolist()]
+
+    def find(self, keys: Sequence[str]) -> Ints:
+        return np.array([phrase.number for phrase in self._look_up(keys) if phrase], np.uint32)
+
+    def postings(self, keys: Sequence[str]) -> Ragged:
+        counts = np.array([phrase.count if phrase else 0 for phrase in self._look_up(keys)], np.int64)
+        return Ragged.of_lengths(self.holders(self.find(keys)).values, counts)
+
+    def preselect(self, keys: Sequence[str], wanted: Callable[[int], int], threshold: float | None) -> Preselection:
+        phrases = self._look_up(keys)
+        seeds = [phrase for phrase in phrases if phrase]
+        total, lists = self._searcher.best_lists(seeds, wanted, threshold) if seeds else (0, [])
+        self._keep_lists(lists)
+        postings = _holders_among(lists, [phrase.number if phrase else -1 for phrase in phrases])
+        return Preselection(postings, np.array([phrase.count if phrase else 0 for phrase in phrases], np.int64), total)
+
+    def holders(self, phrases: Ints) -> Ragged:
+        rows = self._holders.get(phrases.tolist(), self._fetch_holders)
+        lengths = np.fromiter(map(len, rows), np.int64)
+        return Ragged.of_lengths(np.concatenate([np.empty(0, np.uint32), *rows]), lengths)
+
+    def counts(self, phrases: Ints) -> Ints:
+        def fetch(numbers: list[int]) -> dict[int, int]:
+            return {number: phrase.count for number, phrase in self._fetch_phrases(numbers).items()}
+
+        return np.array(self._counts.get(phrases.tolist(), fetch), np.int64)
+
+    def spellings(self, phrases: Ints) -> list[str]:
+        def fetch(numbers: list[int]) -> dict[int, str]:
+            return {number: phrase.spelling for number, phrase in self._fetch_phrases(numbers).items()}
+
+        return self._spellings.get(phrases.tolist(), fetch)
+
+    def lengths(self, lists: Ints) -> Ints:
+        return _lengths(self._packed(lists))
+
+    def hosts(self, lists: Ints) -> Ints:
+        return np.array([each.host for each in self._packed(lists)], np.uint64)
+
+    def norms(self, lists: Ints) -> Floats:
+        return np.array([each.norm for each in self._packed(lists)], np.float64)
+
+    def hashes(self, lists: Ints) -> Ints:
+        return np.array([each.hash for each in self._packed(lists)], np.uint64)
+
+    def phrases(self, lists: Ints) -> Ragged:
+        """Also readies these phrases' counts and spellings, which are asked for next."""
+        packed = self._packed(lists)
+        phrases = _phrases(packed)
+        if packed:
+            numbers = phrases.values.tolist()
+            counts = np.frombuffer(b"".join([each.counts for each in packed]), NUMBER).tolist()
+            spellings = "\n".join([each.spellings for each in packed]).split("\n")
+            self._counts.keep(dict(zip(numbers, counts, strict=True)))
+            self._spellings.keep(dict(zip(numbers, spellings, strict=True)))
+        return phrases
+
+    def _read_manifest(self) -> Manifest:
+        meta = self._searcher.mapping().get("_meta", {})
+        if "format" in meta and meta["format"] != FORMAT_VERSION:
+            raise StoreError(
+                f"{self._address.shown} has format version {meta['format']}, but this Luchs reads version "
+                f"{FORMAT_VERSION}. Use the Luchs that wrote it, or add the lists again under another name."
+            )
+        try:
+            return msgspec.convert(meta, Manifest)
+        except msgspec.ValidationError:
+            raise self._searcher.damaged() from None
+
+    def _look_up(self, keys: Sequence[str]) -> list[PhraseDocument | None]:
+        return self._keys.get(keys, self._fetch_keys)
+
+    def _packed(self, lists: Ints) -> list[PackedList]:
+        return self._lists.get(lists.tolist(), self._fetch_lists)
+
+    def _fetch_keys(self, keys: list[str]) -> dict[str, PhraseDocument | None]:
+        ids = list(map(phrase_id, content_hashes(keys).tolist()))
+        found = self._searcher.phrases("_id", ids)
+        self._keep_phrases(found.values())
+        self._keys.keep(phrases := dict(zip(keys, map(found.get, ids), strict=True)))
+        return phrases
+
+    def _fetch_phrases(self, numbers: list[int]) -> dict[int, PhraseDocument]:
+        phrases = {phrase.number: phrase for phrase in self._searcher.phrases("phrase", numbers).values()}
+        self._require(numbers, phrases)
+        self._keep_phrases(phrases.values())
+        return phrases
+
+    def _fetch_lists(self, numbers: list[int]) -> dict[int, PackedList]:
+        lists = self._searcher.lists("list", numbers)
+        self._require(numbers, lists)
+        self._keep_lists(lists.values())
+        return lists
+
+    def _fetch_holders(self, phrases: list[int]) -> dict[int, Ints]:
+        lists = self._searcher.lists("phrases", self.spellings(np.array(phrases))).values()
+        self._keep_lists(lists)
+        postings = _holders_among(lists, phrases)
+        if not np.array_equal(postings.lengths(), self.counts(np.array(phrases))):
+            raise self._searcher.damaged()
+        holders = dict(zip(phrases, np.split(postings.values, postings.offsets[1:-1]), strict=True))
+        # An empty array takes the room of some thirty postings.
+        self._holders.keep(holders, len(postings.values) + 30 * len(holders))
+        return holders
+
+    def _keep_phrases(self, phrases: Collection[PhraseDocument]) -> None:
+        self._counts.keep({phrase.number: phrase.count for phrase in phrases})
+        self._spellings.keep({phrase.number: phrase.spelling for phrase in phrases})
+
+    def _keep_lists(self, lists: Collection[PackedList]) -> None:
+        self._lists.keep({each.number: each for each in lists}, int(_lengths(lists).sum()))
+
+    def _require(self, numbers: list[int], found: Collection[int]) -> None:
+        if not all(number in found for number in numbers):
+            raise self._searcher.damaged()
+
+
+def _reopen(address: Address, index: str) -> EngineSnapshot:
+    return EngineSnapshot(Connection(address), index)
+
+
+def _lengths(lists: Collection[PackedList]) -> Ints:
+    return np.array([len(each.phrases) for each in lists], np.int64) // np.dtype(NUMBER).itemsize
+
+
+def _phrases(lists: Collection[PackedList]) -> Ragged:
+    return Ragged.of_lengths(np.frombuffer(bytearray().join([each.phrases for each in lists]), NUMBER), _lengths(lists))
+
+
+def _holders_among(lists: Collection[PackedList], phrases: list[int]) -> Ragged:
+    """For each phrase, those of `lists` that hold it, ascending."""
+    values, offsets = _phrases(lists)
+    holders = np.array([each.number for each in lists], np.uint32)[owners(offsets)]
+    places = np.flatnonzero(np.isin(values, phrases))
+    places = places[np.lexsort((holders[places], values[places]))]
+    starts, ends = values[places].searchsorted(phrases), values[places].searchsorted(phrases, "right")
+    return Ragged.of_lengths(holders[places][ranges(starts, ends)], ends - starts)
