@@ -39,7 +39,7 @@ class Model:
         *,
         text: str | None = None,
         assume_class: str | None = None,
-        min_confidence: float = 0.0,
+        min_confidence: float | None = None,
         reading: ReadOptions = DEFAULT_READING,
         jobs: int | None = 1,
         tally: Tally | None = None,
@@ -72,9 +72,9 @@ class Model:
         """An attribute's matched sentences, lexicons and strongest features."""
         return inspection.report(self._model, class_, attribute)
 
-    def extracting(self, assume_class: str | None, min_confidence: float) -> Work[list[Fact]]:
+    def extracting(self, assume_class: str | None, min_confidence: float | None) -> Work[list[Fact]]:
         require_known("class", filter(None, [assume_class]), self._model.classes, "the model's extractors")
-        if not 0 <= min_confidence <= 1:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise SettingError(f"A confidence cannot be {min_confidence}. Give a number from 0 to 1.")
         return partial(self._model.extract, assume_class=assume_class, min_confidence=min_confidence)
 

@@ -24,6 +24,8 @@ def train(
     classes: Iterable[str] = (),
     attributes: Iterable[str] = (),
     max_records: int = MAX_RECORDS,
+    holdout: float = 0.0,
+    group_by: str | None = None,
     lexicons: bool = True,
     gaussians: bool = True,
     reading: ReadOptions = DEFAULT_READING,
@@ -41,6 +43,8 @@ def train(
         classes=_names(classes),
         attributes=_names(attributes),
         max_records=max_records,
+        holdout=holdout,
+        group_by=group_by,
         lexicons=lexicons,
         gaussians=gaussians,
     )

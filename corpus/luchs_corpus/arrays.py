@@ -13,7 +13,7 @@ Keys = NDArray[np.uint64]
 """64-bit hashes that stand for words, phrases and features."""
 
 
-def bounds_of(lengths: Ints | list[int]) -> Ints:
+def bounds_of(lengths: Ints | Flags | list[int]) -> Ints:
     """Where each of some adjoining runs starts, and where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
     np.asarray(lengths, np.int64).cumsum(out=bounds[1:])
@@ -38,3 +38,8 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """Sorted, without repeats. `np.unique` hashes, which is several times slower on large arrays."""
     values = np.sort(values, axis=None)
     return values[np.flatnonzero(np.concatenate([[len(values) > 0], values[1:] != values[:-1]]))]
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    probabilities: Floats = 1 / (1 + np.exp(-np.clip(log_odds, -50, 50)))
+    return probabilities

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 from numba import njit
 
-from luchs_corpus.arrays import Floats, Ints, bounds_of, distinct
+from luchs_corpus.arrays import Floats, Ints, bounds_of, distinct, sigmoid
 from luchs_extractor.document_features import KIND_BITS, KINDS, Bag, Kind, document_features
 from luchs_extractor.features import Documents
 from luchs_extractor.tables import ABSENT, KeyTable, Rows
@@ -61,7 +61,7 @@ class Classifier(Struct):
             scores, vectors.bounds, vectors.columns, vectors.values, weights.bounds, weights.columns, weights.values
         )
         log_odds = evidence(scores, self.intercepts) @ self.calibration
-        confidences = np.exp(-np.logaddexp(0, -log_odds)).round(4)
+        confidences = sigmoid(log_odds).round(4)
         fits = (scores.max(axis=1) > self.least_score) & (confidences >= LEAST_CONFIDENCE)
         choices = np.where(fits, scores.argmax(axis=1), -1).tolist()
         return [

@@ -3,6 +3,7 @@
 Arrays end in an axis of attributes, so that each step runs over all of them in vector registers.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,11 @@ class Spans(NamedTuple):
     starts: Ints
     ends: Ints
     probabilities: Floats
+
+    @classmethod
+    def joined(cls, parts: Iterable["Spans"]) -> "Spans":
+        none = [*np.zeros((3, 0), np.int64), np.zeros(0)]
+        return cls._make(map(np.concatenate, zip(none, *parts, strict=True)))
 
     def take(self, which: Ints | Flags) -> "Spans":
         return Spans._make(column[which] for column in self)

@@ -1,6 +1,5 @@
 """From spans of tokens to facts: one for each distinct value, at its best mention."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter, itemgetter
@@ -56,14 +55,12 @@ def facts_of(
         record, class_ = documents.records[document], classes[document] or ""
         names, numeric = extractors[class_].attributes, extractors[class_].numeric
         best: dict[tuple[int, str], Fact] = {}
-        taken: dict[int, set[int]] = defaultdict(set)
         for _, attribute, start, end, sentence_start, sentence_end, confidence in mentions:
             if numeric[attribute]:
                 start, end = whole_quantity(record.text, start, end)
             text = record.text[start:end]
             value, unit, identity = typed_value(text, numeric[attribute])
-            if (attribute, identity) not in best and taken[attribute].isdisjoint(range(start, end)):
-                taken[attribute].update(range(start, end))
+            if (attribute, identity) not in best:
                 best[attribute, identity] = Fact(
                     id=record.id,
                     title=record.title,

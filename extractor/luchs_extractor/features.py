@@ -17,7 +17,10 @@ from luchs_corpus.arrays import Flags, Ints, Keys, owners
 from luchs_corpus.characters import DIGIT, UPPER
 from luchs_corpus.records import Record
 from luchs_corpus.tokens import SUFFIX_LENGTH, Tokens, mix, tokenise, tokenise_phrases, word_keys
+from luchs_extractor.grouping import combined
 from luchs_extractor.tables import ABSENT, KeyTable
+
+MONTH = np.uint64(int.from_bytes(b"month"))
 
 
 class Documents:
@@ -52,6 +55,16 @@ class Documents:
     @cached_property
     def place_in_sentence(self) -> Ints:
         return np.arange(len(self.tokens.words)) - self.tokens.bounds[self.sentence_of_token]
+
+    @cached_property
+    def shapes(self) -> Keys:
+        """The tokens' shapes, with one of its own for the names of months."""
+        return np.where(among(self.tokens.words, english.MONTHS), MONTH, self.tokens.shapes)
+
+    @cached_property
+    def in_title(self) -> Flags:
+        in_titles = KeyTable(combined(self.titles.words, self.titles.text_of_each()))
+        return in_titles.holds(combined(self.tokens.words, self.document_of_token))
 
     def spelling(self, start: int, end: int) -> str:
         """The text from one token up to another."""
@@ -89,23 +102,6 @@ def _table(words: frozenset[str] | tuple[str, ...]) -> KeyTable:
     return KeyTable(word_keys(sorted(words)))
 
 
-def _shapes(words: Keys, shapes: Keys) -> Keys:
-    return np.where(among(words, english.MONTHS), np.uint64(int.from_bytes(b"month")), shapes)
-
-
-def _spell_shape(documents: Documents, token: int) -> str:
-    shape = _shapes(documents.tokens.words[[token]], documents.tokens.shapes[[token]])[0]
-    return int(shape).to_bytes(8).lstrip(b"\0").decode()
-
-
-def _in_title(documents: Documents) -> Flags:
-    def keys(tokens: Tokens, document: Ints) -> Keys:
-        return tokens.words + document.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-
-    in_titles = KeyTable(keys(documents.titles, documents.titles.text_of_each()))
-    return in_titles.holds(keys(documents.tokens, documents.document_of_token))
-
-
 def _in_brackets(documents: Documents) -> Flags:
     tokens = documents.tokens
     steps = (tokens.shapes == ord("(")).astype(np.int32) - (tokens.shapes == ord(")"))
@@ -126,7 +122,7 @@ def _coarsely(count: Callable[[Documents], Ints]) -> Trait:
 
 WORD = Trait(lambda d: d.tokens.words, lambda d, token: d.spelling(token, token + 1).lower())
 PAIR = Trait(_word_pairs, lambda d, token: d.spelling(token - 1, token + 1).lower())
-SHAPE = Trait(lambda d: _shapes(d.tokens.words, d.tokens.shapes), _spell_shape)
+SHAPE = Trait(lambda d: d.shapes, lambda d, token: int(d.shapes[token]).to_bytes(8).lstrip(b"\0").decode())
 SUFFIX = Trait(lambda d: d.tokens.suffixes, lambda d, token: d.spelling(token, token + 1).lower()[-SUFFIX_LENGTH:])
 
 _WORD_AND_CONTEXT = (
@@ -154,7 +150,7 @@ TEMPLATES = {
         Template("2 words after shape", SHAPE, [-2]),
         Template("2 words before shape", SHAPE, [2]),
         Template("ends in", SUFFIX),
-        Template("in the title", Trait(_in_title)),
+        Template("in the title", Trait(lambda d: d.in_title)),
         Template("in brackets", Trait(_in_brackets)),
         Template("in about sentence", _coarsely(lambda d: d.sentence_rank_of_token)),
         Template("at about word", _coarsely(lambda d: d.place_in_sentence)),

@@ -10,11 +10,13 @@ import numpy as np
 from luchs_corpus.arrays import ranges
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
+from luchs_extractor.candidates import candidates_of
 from luchs_extractor.classifier import Classification, Classifier
 from luchs_extractor.decoding import Spans
 from luchs_extractor.extractors import Extractors
 from luchs_extractor.facts import Fact, facts_of
 from luchs_extractor.features import Documents, featuriser
+from luchs_extractor.judge import Judge
 from luchs_extractor.storage import StoredModel
 
 
@@ -29,6 +31,10 @@ class LoadedModel(StoredModel):
     def classifier(self) -> Classifier:
         return self.read("classifier", Classifier)
 
+    @cached_property
+    def judge(self) -> Judge:
+        return self.read("judge", Judge)
+
     def extractors(self, class_: str) -> Extractors:
         if class_ not in self._extractors:
             self._extractors[class_] = self.read(f"extractors/{class_}", Extractors)
@@ -40,7 +46,11 @@ class LoadedModel(StoredModel):
         return classifications
 
     def extract(
-        self, records: Sequence[Record], tally: Tally, assume_class: str | None = None, min_confidence: float = 0.0
+        self,
+        records: Sequence[Record],
+        tally: Tally,
+        assume_class: str | None = None,
+        min_confidence: float | None = None,
     ) -> list[Fact]:
         documents = Documents(records)
         classes = self._classes_of(documents, assume_class)
@@ -54,21 +64,28 @@ class LoadedModel(StoredModel):
 
         tokens, keys = documents.tokens, featuriser(self.description.recipe).keys(documents)
         first_sentences = np.searchsorted(tokens.texts, np.arange(len(records) + 1))
-        found = [
+        spans = Spans.joined(
             spans
             for class_, numbers in members.items()
             for spans in self.extractors(class_).spans(
                 tokens, keys, ranges(first_sentences[numbers], first_sentences[1:][numbers])
             )
-        ]
-        if not found:
-            return []
-        facts = facts_of(
-            documents, Spans._make(map(np.concatenate, zip(*found, strict=True))), classes, self._extractors
         )
-        facts = [fact for fact in facts if fact.confidence >= min_confidence]
+        if self.description.judged and len(spans.starts):
+            spans = self._judged(documents, spans, classes, min_confidence is None)
+        spans = spans.take(spans.probabilities.round(4) >= (min_confidence or 0))
+        facts = facts_of(documents, spans, classes, self._extractors)
         tally.count("facts", len(facts))
         return facts
+
+    def _judged(self, documents: Documents, spans: Spans, classes: list[str | None], by_threshold: bool) -> Spans:
+        judge = self.judge
+        firsts = np.array([judge.first_attributes.get(class_ or "", 0) for class_ in classes])
+        candidates = candidates_of(documents, spans, judge.usual_length)
+        candidates.attributes = candidates.attributes + firsts[candidates.documents]
+        kept, confidences = judge.judge(candidates)
+        spans = Spans(kept.attributes - firsts[kept.documents], kept.starts, kept.ends, confidences)
+        return spans.take(confidences >= judge.thresholds[kept.attributes]) if by_threshold else spans
 
     def _classes_of(self, documents: Documents, assumed: str | None) -> list[str | None]:
         given = [assumed or record.class_ or self.description.sole_class for record in documents.records]

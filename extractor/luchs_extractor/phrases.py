@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from luchs_corpus.arrays import Bytes, Ints, Keys
+from luchs_corpus.arrays import Bytes, Ints, Keys, bounds_of, ranges
 from luchs_corpus.characters import PUNCTUATION
 from luchs_corpus.tokens import Tokens, mix, tokenise_phrases
 from luchs_extractor.tables import ABSENT, KeyTable, slot_of
@@ -35,6 +35,12 @@ def key_phrases(phrases: Sequence[str]) -> KeyedPhrases:
     keys = np.zeros(len(phrases), np.uint64)
     keys[tokens.texts] = running[tokens.bounds[1:] - 1]
     return KeyedPhrases(keys, running)
+
+
+def keys_of_spans(tokens: Tokens, of_tokens: Keys, starts: Ints, ends: Ints) -> Keys:
+    """With `tokens.words`, the key that each span has as a phrase."""
+    positions, bounds = ranges(starts, ends), bounds_of(ends - starts)
+    return _running_keys(bounds, of_tokens[positions], tokens.kinds[positions])[bounds[1:] - 1]
 
 
 def find_mentions(tokens: Tokens, beginnings: KeyTable) -> Mentions:

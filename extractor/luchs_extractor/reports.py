@@ -28,6 +28,11 @@ class AttributeSummary(Struct, kw_only=True, rename={"class_": "class"}):
     values: int
     matches: int
     """How many values were found in their record's text."""
+    precision: float | None = None
+    recall: float | None = None
+    """Both cross-validated, on the records that fill the attribute."""
+    threshold: float | None = None
+    """The least confidence of a fact, unless the caller gives another."""
     skipped: str | None = None
 
 

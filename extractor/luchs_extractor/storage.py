@@ -27,6 +27,8 @@ class Description(Struct, kw_only=True):
     """Where the lexicons came from."""
     sole_class: str | None
     """The class of all documents, if the records knew no other."""
+    judged: bool
+    """Whether a second stage weighs what the CRFs propose."""
     uses_ancestors: bool
     """Whether the classifier knows any ancestor category."""
     classes: list[ClassSummary]

@@ -42,6 +42,8 @@ def train(
     classes: Annotated[list[str] | None, option("--class", "Learn only this class; repeatable.")] = None,
     attributes: Annotated[list[str] | None, option("--attribute", "Learn only this attribute; repeatable.")] = None,
     max_records: Annotated[int, option("--max-records", "The most records of one class to learn from.")] = 2000,
+    holdout: Annotated[float, option("--holdout", "The share of records to set aside for `evaluate`.")] = 0.0,
+    group_by: Annotated[str | None, option("--group-by", "Keep records that agree in this column together.")] = None,
     lexicons: Annotated[bool, option("--lexicons/--no-lexicons", "Give text attributes lexicons.")] = True,
     gaussians: Annotated[bool, option("--gaussians/--no-gaussians", "Give numeric attributes Gaussians.")] = True,
     sentences: options.Sentences = "10",
@@ -68,6 +70,8 @@ def train(
             classes=classes or (),
             attributes=attributes or (),
             max_records=max_records,
+            holdout=holdout,
+            group_by=group_by,
             lexicons=lexicons,
             gaussians=gaussians,
             reading=reading,
@@ -103,7 +107,9 @@ def extract(
     inputs: options.OptionalInputs = None,
     text: options.Text = None,
     assume_class: Annotated[str | None, option("--assume-class", "Take every document to be of this class.")] = None,
-    min_confidence: Annotated[float, option("--min-confidence", "Leave out facts below this.", metavar="P")] = 0.0,
+    min_confidence: Annotated[
+        float | None, option("--min-confidence", "In place of each attribute's own threshold.", metavar="P")
+    ] = None,
     sentences: options.Sentences = "10",
     text_column: options.TextColumn = "text",
     id_column: options.IdColumn = "id",

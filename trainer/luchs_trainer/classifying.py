@@ -16,11 +16,10 @@ from luchs_extractor.classifier import Classifier, Vectoriser, evidence
 from luchs_extractor.document_features import Bag, document_features, is_page
 from luchs_extractor.features import Documents
 from luchs_extractor.tables import KeyTable, Rows
-from luchs_trainer.cross_training import FOLDS, fold_of
+from luchs_trainer.folds import FOLDS, folds_of
 
 OTHER = -1
 """The label of a document of none of the classes."""
-MOST_DOCUMENTS = 50_000
 ENOUGH_HELD_OUT = 1500
 LEAST_WEIGHT = 0.002
 BLANK_WEIGHT = 100.0
@@ -60,20 +59,16 @@ class Boundaries(Struct):
     held_out_scores: Floats
 
 
-def documents_per_class(sizes: Sequence[int], most: int) -> int:
-    """The largest cap, up to `most`, that keeps all classes together within MOST_DOCUMENTS."""
-    return next((cap for cap in range(most, 10, -10) if np.minimum(sizes, cap).sum() <= MOST_DOCUMENTS), 10)
-
-
-def sample_of(records: Sequence[Record], recipe: str) -> Sample:
+def sample_of(records: Sequence[Record], recipe: str, group_by: str | None) -> Sample:
     """A page also counts once as plain text, which may be all that later documents are."""
     plain = [Record(id=each.id, title=each.title, text=each.text) for each in records if is_page(each)]
     bag = document_features(Documents([*records, *plain]), recipe, pages=True)
     order = np.lexsort((bag.keys, bag.documents))
     documents, keys = bag.documents[order].astype(np.int32), bag.keys[order]
     fresh = (np.diff(documents, prepend=-1) != 0) | (keys != np.roll(keys, 1))
+    folds = folds_of(records, group_by)
     return Sample(
-        np.array([fold_of(each.id) for each in [*records, *plain]]), documents[fresh], keys[fresh], bool(plain)
+        np.concatenate([folds, folds[[is_page(each) for each in records]]]), documents[fresh], keys[fresh], bool(plain)
     )
 
 

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
 from luchs_corpus.arrays import Bytes, Floats, Ints
 from luchs_corpus.tokens import Tokens
@@ -18,9 +17,9 @@ from luchs_extractor.phrases import key_phrases
 from luchs_indexer.lexicons import Lexicons
 from luchs_indexer.queries import TierQuery
 from luchs_trainer.examples import Examples
-from luchs_trainer.settings import RECIPES, Settings
+from luchs_trainer.folds import FOLDS
+from luchs_trainer.settings import RECIPES, Recipe, Settings
 
-FOLDS = 5
 # Prefixes and postfixes get lexicons when this share of the mentions have parts.
 LEAST_WITH_PARTS = 0.1
 
@@ -33,20 +32,15 @@ class Vocabulary(NamedTuple):
     phrases: list[str]
 
 
-class CrossTrained(NamedTuple):
-    marks: Bytes
-    """For the training tokens, from the other folds."""
+class Learnt(NamedTuple):
+    """What some folds' mentions give."""
+
     vocabularies: list[Vocabulary]
     gaussian: Gaussian | None
-    """These two are from all folds, for extraction."""
 
     @property
     def sources(self) -> list[Lexicon | Gaussian]:
         return [each.lexicon for each in self.vocabularies] + ([self.gaussian] if self.gaussian else [])
-
-
-def fold_of(document_id: str) -> int:
-    return xxh3_64_intdigest(document_id.encode(), seed=FOLDS) % FOLDS
 
 
 def seed_sets(mentions: Sequence[str]) -> dict[str, list[str]]:
@@ -59,46 +53,42 @@ def seed_sets(mentions: Sequence[str]) -> dict[str, list[str]]:
     }
 
 
-def cross_train(
-    documents: Documents, tokens: Tokens, examples: Examples, lexicons: Lexicons | None, settings: Settings
-) -> CrossTrained:
-    """`tokens` are the sentences of `documents` that the attribute is trained on."""
-    folds = np.array([fold_of(record.id) for record in documents.records])
-    fold_of_mention, fold_of_sentence = folds[documents.document_of_token[examples.starts]], folds[tokens.texts]
+def learn_by_fold(
+    documents: Documents, folds: Ints, examples: Examples, lexicons: Lexicons | None, settings: Settings
+) -> list[Learnt]:
+    """For each fold, what the others give; and last, for extraction, what all give."""
+    owners = documents.document_of_token[examples.starts]
     spellings = np.array(list(map(documents.spelling, examples.starts, examples.ends)), object)
-    # The last choice leaves out no fold.
-    choices = [fold_of_mention != fold for fold in range(FOLDS + 1)]
+    choices = [folds[owners] != fold for fold in range(FOLDS + 1)]
 
-    names = ["values"]
-    if sum(", " in spelling for spelling in spellings) >= LEAST_WITH_PARTS * len(spellings):
-        names += ["prefixes", "postfixes"]
-    seeds = [seed_sets(spellings[chosen].tolist()) for chosen in choices]
     vocabularies: list[list[Vocabulary]] = [[] for _ in choices]
     if lexicons and not examples.summary.numeric:
+        with_parts = sum(", " in spelling for spelling in spellings) >= LEAST_WITH_PARTS * len(spellings)
+        names = ["values", "prefixes", "postfixes"] if with_parts else ["values"]
+        seeds = [seed_sets(spellings[chosen].tolist()) for chosen in choices]
         answers = iter(lexicons.tiers([TierQuery(of_choice[name], TIERS) for of_choice in seeds for name in names]))
         for of_choice in vocabularies:
             for name, answer in zip(names, answers, strict=False):
-                sizes = [len(tier.phrases) for tier in answer.tiers]
-                tiers = np.repeat(np.arange(TIERS), np.diff(sizes, prepend=0))
+                tiers = np.repeat(np.arange(TIERS), np.diff([len(tier.phrases) for tier in answer.tiers], prepend=0))
                 of_choice.append(_vocabulary(name, answer.seeds, answer.tiers[-1].phrases, tiers))
     if settings.lexicons and RECIPES[settings.recipe].seen_values:
         for of_choice, chosen in zip(vocabularies, choices, strict=True):
-            of_choice.append(_seen(spellings[chosen].tolist(), documents.document_of_token[examples.starts][chosen]))
+            of_choice.append(_seen(spellings[chosen].tolist(), owners[chosen]))
 
     numbers = documents.tokens.numbers[examples.starts]
     with_gaussian = settings.gaussians and examples.summary.numeric
-    no_marks = np.zeros(0, np.uint8)
-    learnt = [
-        CrossTrained(no_marks, of_choice, _gaussian(numbers[chosen]) if with_gaussian else None)
+    return [
+        Learnt(of_choice, _gaussian(numbers[chosen]) if with_gaussian else None)
         for of_choice, chosen in zip(vocabularies, choices, strict=True)
     ]
-    marks = np.zeros((len(tokens.words), len(learnt[-1].sources)), np.uint8)
+
+
+def cross_marks(tokens: Tokens, folds: Ints, by_fold: list[Learnt], recipe: Recipe) -> Bytes:
+    marks = np.zeros((len(tokens.words), len(by_fold[-1].sources)), np.uint8)
     for fold in range(FOLDS):
-        sentences = np.flatnonzero(fold_of_sentence == fold)
-        marks[tokens.positions(sentences)] = Marker.of(learnt[fold].sources).mark(tokens.select(sentences))
-    if not RECIPES[settings.recipe].phrase_edges:
-        marks &= BEGINS - 1
-    return learnt[-1]._replace(marks=marks)
+        sentences = np.flatnonzero(folds[tokens.texts] == fold)
+        marks[tokens.positions(sentences)] = Marker.of(by_fold[fold].sources).mark(tokens.select(sentences))
+    return marks if recipe.phrase_edges else marks & BEGINS - 1
 
 
 def _vocabulary(name: str, seeds: list[str], phrases: list[str], tiers: Ints) -> Vocabulary:

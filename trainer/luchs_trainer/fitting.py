@@ -1,22 +1,21 @@
 """The fit stage: from an attribute's examples to its CRF, and to what `inspect` shows of it."""
 
-from typing import NamedTuple
-
 import numpy as np
 from msgspec import Struct, structs
 
-from luchs_corpus.arrays import Bytes, Floats, Ints, Keys, ranges
-from luchs_corpus.tokens import Tokens
-from luchs_extractor.decoding import BEGIN, INSIDE, LABELS, OUTSIDE
+from luchs_corpus.arrays import Bytes, Ints, ranges
+from luchs_extractor.decoding import BEGIN, INSIDE, LABELS, OUTSIDE, Spans
 from luchs_extractor.features import Documents, featuriser
-from luchs_extractor.lexicons import MARK_BITS, Gaussian, Lexicon
-from luchs_extractor.reports import AttributeDetails, AttributeSummary, MatchedSentence, StoredLexicon, WeightedFeature
+from luchs_extractor.lexicons import MARK_BITS
+from luchs_extractor.reports import AttributeDetails, MatchedSentence, StoredLexicon, WeightedFeature
 from luchs_extractor.tables import ABSENT
 from luchs_indexer.lexicons import Lexicons
-from luchs_trainer.crfs import Weights, fit_tagger, weights_of
-from luchs_trainer.cross_training import CrossTrained, cross_train
+from luchs_trainer.crfs import CrfTrainer, Weights, mean_of, weights_of
+from luchs_trainer.cross_training import Learnt, cross_marks, learn_by_fold
 from luchs_trainer.examples import Examples
+from luchs_trainer.folds import FOLDS, folds_of
 from luchs_trainer.settings import RECIPES, Settings
+from luchs_trainer.stacking import Crf, stack
 
 # Of a long document's sentences with no mention, about this many are trained on.
 BLANK_SENTENCES = 30
@@ -24,29 +23,13 @@ SENTENCES_SHOWN = 20
 FEATURES_SHOWN = 30
 
 
-class Crf(Struct):
-    """One attribute's extractor, before it is stacked with the rest of its class."""
-
-    summary: AttributeSummary
-    keys: Keys
-    places: Ints
-    """Each feature is a key and the place of a template."""
-    states: Floats
-    biases: Floats
-    transitions: Floats
-    sources: list[Lexicon | Gaussian]
-    mark_states: Floats
-    """By source, bit and label."""
+class Fitted(Struct):
+    crf: Crf
+    held_out: Spans
+    """What each fold's CRF proposes in the documents that it did not see."""
     details: AttributeDetails
     spellings: list[list[str]]
     """For each lexicon."""
-
-
-class TrainingSet(NamedTuple):
-    tokens: Tokens
-    features: Ints
-    labels: Bytes
-    learnt: CrossTrained
 
 
 class Fitter:
@@ -55,34 +38,53 @@ class Fitter:
     def __init__(self, documents: Documents, lexicons: Lexicons | None, settings: Settings) -> None:
         self.documents, self.lexicons, self.settings = documents, lexicons, settings
         self.recipe, self.featuriser = RECIPES[settings.recipe], featuriser(settings.recipe)
-        keys = self.featuriser.keys(documents)
+        self.folds = folds_of(documents.records, settings.group_by)
+        self.token_keys = keys = self.featuriser.keys(documents)
         self.keys, self.first_seen, numbers = np.unique(keys, return_index=True, return_inverse=True)
         self.key_numbers = np.where(keys == 0, ABSENT, numbers.reshape(keys.shape)).astype(np.int32)
         self.first_mark = len(self.keys) * self.featuriser.stride
         """Marks' features are numbered after the templates'."""
 
-    def fit(self, examples: Examples) -> Crf:
-        training = self.training_set(examples)
-        tagger = fit_tagger(training.tokens.bounds, training.features, training.labels, self.recipe)
-        return self.crf(examples, training.learnt, weights_of(tagger))
+    def fit(self, examples: Examples, judged: int = 0) -> Fitted:
+        """A recipe with a judge fits a CRF for each fold, which proposes for the first `judged` documents.
 
-    def training_set(self, examples: Examples) -> TrainingSet:
+        Their mean is as good as a CRF fitted to all, and more like those that the judge learnt to weigh.
+        """
+        by_fold = learn_by_fold(self.documents, self.folds, examples, self.lexicons, self.settings)
+        trainer, learnt, tokens = self.trainer(examples, by_fold), by_fold[-1], self.documents.tokens
+        fits, proposed = [], list[Spans]()
+        for fold in filter(trainer.can_fit, range(FOLDS) if self.recipe.floor else ()):
+            fits.append(weights_of(trainer.fit(fold)))
+            extractor = stack([self.crf(examples, by_fold[fold], fits[-1])], self.settings.recipe)
+            sentences = np.flatnonzero((self.folds[tokens.texts] == fold) & (tokens.texts < judged))
+            proposed += extractor.spans(tokens, self.token_keys, sentences)
+        weights = mean_of(fits) if fits else weights_of(trainer.fit())
+        details = AttributeDetails(
+            self._shown_sentences(examples),
+            [StoredLexicon(each.name, seeds, each.keys, each.tiers) for each, seeds, _ in learnt.vocabularies],
+            structs.asdict(learnt.gaussian) if learnt.gaussian else None,
+            self._strongest(weights, learnt),
+        )
+        spellings = [each.phrases for each in learnt.vocabularies]
+        return Fitted(self.crf(examples, learnt, weights), Spans.joined(proposed), details, spellings)
+
+    def trainer(self, examples: Examples, by_fold: list[Learnt]) -> CrfTrainer:
         documents, sentences = self.documents, self._sentences(examples)
         tokens, positions = documents.tokens.select(sentences), documents.tokens.positions(sentences)
         labels = np.zeros(len(documents.tokens.words), np.uint8)
         labels[ranges(examples.starts, examples.ends)] = INSIDE
         if self.recipe.begin_label:
             labels[examples.starts] = BEGIN
-        learnt = cross_train(documents, tokens, examples, self.lexicons, self.settings)
-        features, labels = self.features(positions, tokens.bounds, learnt.marks), labels[positions]
-        return TrainingSet(tokens, _without_rare(features, labels, self.recipe.least_occurrences), labels, learnt)
+        features = self.features(positions, tokens.bounds, cross_marks(tokens, self.folds, by_fold, self.recipe))
+        features = _without_rare(features, labels[positions], self.recipe.least_occurrences)
+        return CrfTrainer(tokens.bounds, features, labels[positions], self.folds[tokens.texts], self.recipe)
 
     def features(self, positions: Ints, bounds: Ints, marks: Bytes) -> Ints:
         bits = np.unpackbits(marks[:, :, None], axis=2, count=MARK_BITS, bitorder="little").reshape(len(marks), -1)
         of_marks = np.where(bits, self.first_mark + np.arange(bits.shape[1], dtype=np.int32), ABSENT)
         return np.hstack([self.featuriser.features(bounds, self.key_numbers.take(positions, axis=1)), of_marks])
 
-    def crf(self, examples: Examples, learnt: CrossTrained, weights: Weights) -> Crf:
+    def crf(self, examples: Examples, learnt: Learnt, weights: Weights) -> Crf:
         is_mark = weights.features >= self.first_mark
         mark_states = np.zeros((len(learnt.sources) * MARK_BITS, len(LABELS)))
         mark_states[weights.features[is_mark] - self.first_mark] = weights.states[is_mark]
@@ -96,13 +98,6 @@ class Fitter:
             weights.transitions,
             learnt.sources,
             mark_states.reshape(-1, MARK_BITS, len(LABELS)),
-            AttributeDetails(
-                self._shown_sentences(examples),
-                [StoredLexicon(each.name, seeds, each.keys, each.tiers) for each, seeds, _ in learnt.vocabularies],
-                structs.asdict(learnt.gaussian) if learnt.gaussian else None,
-                self._strongest(weights, learnt),
-            ),
-            [each.phrases for each in learnt.vocabularies],
         )
 
     def _sentences(self, examples: Examples) -> Ints:
@@ -129,7 +124,7 @@ class Fitter:
             )
         ]
 
-    def _strongest(self, weights: Weights, learnt: CrossTrained) -> list[WeightedFeature]:
+    def _strongest(self, weights: Weights, learnt: Learnt) -> list[WeightedFeature]:
         strengths = weights.states.max(axis=1)
         return [
             WeightedFeature(self._name(int(weights.features[row]), learnt), round(float(strengths[row]), 3))
@@ -137,7 +132,7 @@ class Fitter:
             if strengths[row] > 0
         ]
 
-    def _name(self, feature: int, learnt: CrossTrained) -> str:
+    def _name(self, feature: int, learnt: Learnt) -> str:
         if feature >= self.first_mark:
             source, bit = divmod(feature - self.first_mark, MARK_BITS)
             return learnt.sources[source].feature_name(bit)

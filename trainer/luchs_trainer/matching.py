@@ -37,7 +37,7 @@ class Match(NamedTuple):
     numeric: bool = False
 
 
-class _Run(NamedTuple):
+class Run(NamedTuple):
     """Adjoining parts of a value, such as "New York" in "Brooklyn, New York", and the names that they go by."""
 
     parts: range
@@ -46,7 +46,7 @@ class _Run(NamedTuple):
 
 def match_values(documents: Documents) -> list[dict[str, list[Match]]]:
     """For each record and attribute, a match for each value, which has no mentions if the text does not state it."""
-    runs = [{value: _runs(value, record) for value in _values(record)} for record in documents.records]
+    runs = [{value: runs_of(value, record) for value in _values(record)} for record in documents.records]
     names = list({name: None for of_record in runs for of in of_record.values() for run in of for name in run.names})
     keyed = key_phrases(names)
     table = KeyTable(distinct(keyed.beginnings))
@@ -76,24 +76,36 @@ def _values(record: Record) -> Iterator[str]:
         yield from values
 
 
-def _plain(value: str) -> str:
+def plain(value: str) -> str:
     value = " ".join(value.split())
     if len(value) > LONGEST_VALUE or value.casefold() in english.NON_VALUES:
         return ""
     return ASIDE.sub("", value).strip(" ,;:") or value
 
 
-def _runs(value: str, record: Record) -> list[_Run]:
+def as_quantity(value: str, in_words: bool = False) -> re.Match[str] | None:
+    found = QUANTITY.match(value.lstrip("~≈ "))
+    if (
+        found
+        and (found["digits"] or in_words)
+        and not is_code(found)
+        and AFTER_NUMBER.fullmatch(found.string, found.end())
+    ):
+        return found
+    return None
+
+
+def runs_of(value: str, record: Record) -> list[Run]:
     """What to look for, best first: the longest runs of parts, then the labels of links within a part."""
-    value = _plain(value)
+    value = plain(value)
     parts = [part for part in map(str.strip, SEPARATOR.split(value)) if part]
     runs = [
-        _Run(range(start, start + length), _names(", ".join(parts[start : start + length]), record, not start))
+        Run(range(start, start + length), _names(", ".join(parts[start : start + length]), record, not start))
         for length in sorted({len(parts), *range(1, min(len(parts), LONGEST_RUN))} - {0}, reverse=True)
         for start in range(len(parts) - length + 1)
     ]
     return runs + [
-        _Run(range(number, number + 1), _names(label, record, not number))
+        Run(range(number, number + 1), _names(label, record, not number))
         for number, part in enumerate(parts)
         for label in record.synonyms
         if label != part and len(label) * 2 > len(part) and label in part
@@ -120,18 +132,12 @@ class _Text:
         self.starts = documents.tokens.starts[self.first : last].tolist()
         self.ends = documents.tokens.ends[self.first : last].tolist()
 
-    def match(self, value: str, runs: list[_Run]) -> Match:
-        value = _plain(value)
+    def match(self, value: str, runs: list[Run]) -> Match:
+        value = plain(value)
         date = DATE.search(value)
         if date and date[0] == value and (days := iso_dates(date)):
             return Match(self._dated(days))
-        quantity = QUANTITY.match(value.lstrip("~≈ "))
-        if (
-            quantity
-            and quantity["digits"]
-            and not is_code(quantity)
-            and AFTER_NUMBER.fullmatch(quantity.string, quantity.end())
-        ):
+        if quantity := as_quantity(value):
             return Match(self.numbers.get(amount(quantity), []), numeric=True)
         if date and (days := iso_dates(date)):
             return Match(self._named(runs[:1]) or self._dated(days))
@@ -140,7 +146,7 @@ class _Text:
     def _dated(self, days: list[str]) -> list[Span]:
         return [span for span, meanings in self.dates if set(meanings) & set(days)]
 
-    def _named(self, runs: list[_Run]) -> list[Span]:
+    def _named(self, runs: list[Run]) -> list[Span]:
         spans: list[Span] = []
         found: set[int] = set()
         for run in runs:

@@ -1,27 +1,35 @@
 """The parts of a model, put together one class at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
+from luchs_corpus.arrays import distinct
 from luchs_extractor.classifier import Classifier
-from luchs_extractor.reports import AttributeSummary, ClassReport, PhraseTable
+from luchs_extractor.judge import Judge
+from luchs_extractor.reports import ClassReport, PhraseTable
+from luchs_extractor.tables import KeyTable
+from luchs_trainer.roster import Entry
 from luchs_trainer.stacking import stack
-from luchs_trainer.stages import Fit
+from luchs_trainer.stages import Matched
 
 
 def parts_of(
-    classifier: Classifier, classes: Iterable[tuple[str, list[AttributeSummary], list[Fit]]], recipe: str
+    classifier: Classifier, judge: Judge | None, entries: list[Entry], matched: list[Matched], recipe: str
 ) -> Iterator[tuple[str, object]]:
     yield "classifier", classifier
+    if judge:
+        yield "judge", judge
+    yield "fingerprints", KeyTable(distinct(np.concatenate([each.fingerprints.read() for each in matched])))
     spellings: dict[int, str] = {}
-    for class_, attributes, fits in classes:
-        crfs = [crf for fit in fits for crf in fit.piece.read()]
-        if crfs:
-            yield f"extractors/{class_}", stack(crfs, recipe)
-        yield f"report/{class_}", ClassReport(attributes, {crf.summary.attribute: crf.details for crf in crfs})
-        for crf in crfs:
-            for lexicon, phrases in zip(crf.details.lexicons, crf.spellings, strict=True):
+    for entry in entries:
+        class_, fitted = entry.summary.class_, [each for fit in entry.fits for each in fit.piece.read()]
+        if fitted:
+            yield f"extractors/{class_}", stack([each.crf for each in fitted], recipe)
+        details = {each.crf.summary.attribute: each.details for each in fitted}
+        yield f"report/{class_}", ClassReport(entry.attributes, details)
+        for each in fitted:
+            for lexicon, phrases in zip(each.details.lexicons, each.spellings, strict=True):
                 spellings.update(zip(lexicon.keys.tolist(), phrases, strict=True))
     keys = sorted(spellings)
     yield "phrases", PhraseTable(np.array(keys, np.uint64), [spellings[key] for key in keys])

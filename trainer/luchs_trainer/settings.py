@@ -25,6 +25,7 @@ class Recipe(Struct, frozen=True, kw_only=True):
     seen_values: bool
     """Whether the seeds are a lexicon too."""
     floor: float | None
+    """The least probability of a span that goes to the judge. None: no judge, and the best label sequence decides."""
 
 
 RECIPES = {
@@ -40,11 +41,11 @@ RECIPES = {
     "default": Recipe(
         begin_label=True,
         algorithm="lbfgs",
-        parameters={"max_iterations": 30, "c1": 0.05, "c2": 0.1},
+        parameters={"max_iterations": 25, "c1": 0.03, "c2": 0.1},
         least_occurrences=20,
         phrase_edges=True,
         seen_values=True,
-        floor=0.25,
+        floor=0.002,
     ),
 }
 
@@ -56,11 +57,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     attributes: tuple[str, ...] = ()
     max_records: int = MAX_RECORDS
     """For each class."""
+    holdout: float = 0.0
+    group_by: str | None = None
     lexicons: bool = True
     gaussians: bool = True
 
     def __post_init__(self) -> None:
         if self.recipe not in RECIPES:
             raise SettingError(f"There is no recipe '{self.recipe}'. Choose from: {', '.join(RECIPES)}.")
+        if not 0 <= self.holdout < 1:
+            raise SettingError(f"Cannot hold out {self.holdout} of the records. Give a share such as 0.2.")
         if self.max_records < LEAST_MATCHES:
             raise SettingError(f"Nothing can be learnt from {self.max_records} records. Allow {LEAST_MATCHES} or more.")

@@ -1,16 +1,32 @@
 """A class's CRFs joined into the matrices that extraction uses."""
 
 import numpy as np
+from msgspec import Struct
 
-from luchs_corpus.arrays import distinct
+from luchs_corpus.arrays import Floats, Ints, Keys, distinct
 from luchs_extractor.extractors import Extractors
 from luchs_extractor.features import featuriser
-from luchs_extractor.lexicons import MARK_BITS, Marker
+from luchs_extractor.lexicons import MARK_BITS, Gaussian, Lexicon, Marker
+from luchs_extractor.reports import AttributeSummary
 from luchs_extractor.tables import KeyTable, Rows
-from luchs_trainer.fitting import Crf
 from luchs_trainer.settings import RECIPES
 
 _BITS_OF_MARK = np.arange(1 << MARK_BITS)[:, None] >> np.arange(MARK_BITS) & 1
+
+
+class Crf(Struct):
+    """One attribute's extractor, before it is stacked with the rest of its class."""
+
+    summary: AttributeSummary
+    keys: Keys
+    places: Ints
+    """Each feature is a key and the place of a template."""
+    states: Floats
+    biases: Floats
+    transitions: Floats
+    sources: list[Lexicon | Gaussian]
+    mark_states: Floats
+    """By source, bit and label."""
 
 
 def stack(crfs: list[Crf], recipe: str) -> Extractors:

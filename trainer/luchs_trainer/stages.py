@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from msgspec import Struct, msgpack, structs
 from xxhash import xxh3_128_hexdigest
 
@@ -12,14 +13,16 @@ from luchs_indexer.lexicons import Lexicons
 from luchs_trainer import classifying
 from luchs_trainer.classifying import Boundaries, Sample, Vectors
 from luchs_trainer.examples import Examples, find_examples
-from luchs_trainer.fitting import Crf, Fitter
+from luchs_trainer.fitting import Fitted, Fitter
+from luchs_trainer.folds import fingerprints_of, folds_of, group_of, without_holdout
+from luchs_trainer.proposals import Proposals, proposals_of
 from luchs_trainer.settings import Settings
 from luchs_trainer.workspace import Piece, Workspace
 
 UNNAMED_CLASS = "record"
 """The one class of records that name none."""
 # A step fits attributes until it has about this many records' worth: little is lost when a run is killed.
-RECORDS_PER_FIT = 1500
+RECORDS_PER_FIT = 600
 
 
 class Run(Struct, frozen=True):
@@ -30,12 +33,17 @@ class Run(Struct, frozen=True):
 
 
 class Matched(Struct):
-    """What the match step leaves: for a class that is not to be learnt, only the sample."""
+    """What the match step leaves. A class that is not to be learnt has no records and no examples."""
 
     class_: str
+    used: int
+    held_out: int
+    grouped: int
+    """How many records have a value to be grouped by."""
     records: Piece[list[Record]]
     examples: Piece[list[Examples]]
     sample: Piece[Sample]
+    fingerprints: Piece[np.ndarray]
 
 
 class Match(Struct):
@@ -47,15 +55,24 @@ class Match(Struct):
 
     def __call__(self) -> Matched:
         workspace, settings, name = self.run.workspace, self.run.settings, self.class_ or UNNAMED_CLASS
-        records = self.run.spool.sample(self.class_, settings.max_records if self.learn else self.classifier_records)
+        group_by = settings.group_by
+        sampled = self.run.spool.sample(self.class_, settings.max_records if self.learn else self.classifier_records)
+        records = without_holdout(sampled, settings.holdout, group_by)
         digest = xxh3_128_hexdigest(msgpack.encode(records))
         matched = Matched(
             name,
+            len(records),
+            len(sampled) - len(records),
+            sum(group_of(record, group_by) is not None for record in sampled),
             workspace.piece(list[Record], "records", digest),
             workspace.piece(list[Examples], "examples", name, digest, settings.attributes),
-            workspace.piece(Sample, "sample", digest, self.classifier_records, settings.recipe),
+            workspace.piece(Sample, "sample", digest, self.classifier_records, settings.recipe, group_by),
+            workspace.piece(np.ndarray, "fingerprints", digest, group_by),
         )
-        matched.sample.make(lambda: classifying.sample_of(records[: self.classifier_records], settings.recipe))
+        matched.sample.make(
+            lambda: classifying.sample_of(records[: self.classifier_records], settings.recipe, group_by)
+        )
+        matched.fingerprints.make(lambda: fingerprints_of(records, group_by))
         if self.learn:
             matched.records.make(lambda: records)
             matched.examples.make(lambda: find_examples(name, Documents(records), settings))
@@ -68,22 +85,44 @@ class Fit(Struct):
     run: Run
     matched: Matched
     attributes: list[str]
+    judged: int
+    """How many of the class's records the judge will learn from."""
 
     @property
-    def piece(self) -> Piece[list[Crf]]:
+    def piece(self) -> Piece[list[Fitted]]:
         settings = structs.replace(self.run.settings, classes=(), attributes=())
         lexicons = self.run.lexicons and self.run.lexicons.fingerprint
-        causes = self.matched.class_, self.matched.records.path.name, self.attributes, settings, lexicons
-        return self.run.workspace.piece(list[Crf], "crfs", *causes)
+        causes = self.matched.class_, self.matched.records.path.name, self.attributes, self.judged, settings, lexicons
+        return self.run.workspace.piece(list[Fitted], "crfs", *causes)
 
     def __call__(self) -> int:
         self.piece.make(self._fit)
         return len(self.attributes)
 
-    def _fit(self) -> list[Crf]:
+    def _fit(self) -> list[Fitted]:
         fitter = Fitter(Documents(self.matched.records.read()), self.run.lexicons, self.run.settings)
         examples = self.matched.examples.read()
-        return [fitter.fit(each) for each in examples if each.summary.attribute in self.attributes]
+        return [fitter.fit(each, self.judged) for each in examples if each.summary.attribute in self.attributes]
+
+
+class Propose(Struct):
+    """All the attributes of one class."""
+
+    fits: list[Fit]
+
+    @property
+    def piece(self) -> Piece[Proposals]:
+        return self.fits[0].run.workspace.piece(Proposals, "proposals", [fit.piece.path.name for fit in self.fits])
+
+    def __call__(self) -> int:
+        self.piece.make(self._propose)
+        return 1
+
+    def _propose(self) -> Proposals:
+        first = self.fits[0]
+        records = first.matched.records.read()
+        fitted = [each for fit in self.fits for each in fit.piece.read()]
+        return proposals_of(Documents(records[: first.judged]), folds_of(records, first.run.settings.group_by), fitted)
 
 
 class Separate(Struct):
@@ -102,7 +141,7 @@ class Separate(Struct):
         return len(self.classes)
 
 
-def fits_of(run: Run, matched: Matched) -> Iterator[Fit]:
+def fits_of(run: Run, matched: Matched, judged: int) -> Iterator[Fit]:
     attributes: list[str] = []
     records = 0
     for examples in matched.examples.read():
@@ -110,7 +149,7 @@ def fits_of(run: Run, matched: Matched) -> Iterator[Fit]:
             attributes.append(examples.summary.attribute)
             records += examples.summary.records_matched
         if records >= RECORDS_PER_FIT:
-            yield Fit(run, matched, attributes)
+            yield Fit(run, matched, attributes, judged)
             attributes, records = [], 0
     if attributes:
-        yield Fit(run, matched, attributes)
+        yield Fit(run, matched, attributes, judged)

@@ -1,0 +1,159 @@
+"""The default recipe's second stage, one for the whole model: how likely is each candidate to be right?
+
+A linear model of the candidate's clues gives a first opinion. Each clue has a weight for the attribute, one for all
+attributes of that name and one for all attributes, so that a sparse attribute borrows from its kin. A small network
+then sets that opinion against the candidate's rivals and the value's history.
+"""
+
+import numpy as np
+from msgspec import Struct
+from numba import njit
+from numpy.typing import NDArray
+
+from luchs_corpus.arrays import Flags, Floats, Ints, Keys, sigmoid
+from luchs_extractor.candidates import Candidates
+from luchs_extractor.grouping import Groups, combined
+from luchs_extractor.tables import KeyTable
+
+# The part of a CRF's log-odds that the first opinion starts from.
+CRF_SHARE = 0.4
+LEAST_CONFIDENCE = 0.01
+
+
+class Memory(Struct):
+    """What the judge learnt of clues and values."""
+
+    weights: Floats
+    """Hashed: a power of two of them."""
+    values: KeyTable
+    history: Floats
+    """For each of `values`, and then for an unknown one: how often it was proposed, and how often rightly."""
+
+    def first_opinions(self, candidates: Candidates, kin: Keys) -> Floats:
+        sums = _sum_weights(self.weights, candidates.clues, kin[candidates.attributes])
+        return prior(candidates.probabilities) + sums
+
+
+class Network(Struct):
+    lows: Floats
+    highs: Floats
+    """What training saw of each input. The network is not asked about anything beyond."""
+    hidden: Floats
+    hidden_biases: Floats
+    output: Floats
+    direct: float
+    """The weight of the first opinion, which is the first input."""
+    bias: float
+
+    def log_odds(self, inputs: Floats) -> Floats:
+        hidden = np.clip(inputs, self.lows, self.highs) @ self.hidden + self.hidden_biases
+        return (
+            np.maximum(hidden, 0, out=hidden) @ self.output + self.direct * inputs[:, 0].astype(np.float64) + self.bias
+        )
+
+
+class Judge(Struct):
+    """Attributes are numbered through all classes."""
+
+    first_attributes: dict[str, int]
+    usual_length: int
+    kin: Keys
+    """For each attribute, a key for itself, for its name and for all attributes."""
+    habits: Floats
+    """For each attribute, measures of its training examples."""
+    thresholds: Floats
+    memory: Memory
+    network: Network
+
+    def judge(self, candidates: Candidates) -> tuple[Candidates, Floats]:
+        """The candidates that stand a chance, with their confidences. Of those that overlap, only the best."""
+        opinions = self.memory.first_opinions(candidates, self.kin)
+        hopeful = sigmoid(opinions) >= LEAST_CONFIDENCE
+        candidates, opinions = candidates.take(hopeful), opinions[hopeful]
+        inputs = network_inputs(candidates, opinions, self.memory, self.kin, self.habits)
+        confidences = sigmoid(self.network.log_odds(inputs))
+        kept = unbeaten(candidates, confidences) & (confidences >= LEAST_CONFIDENCE)
+        return candidates.take(kept), confidences[kept]
+
+
+def prior(probabilities: Floats) -> Floats:
+    return CRF_SHARE * _log_odds(probabilities)
+
+
+def value_keys(candidates: Candidates, kin: Keys) -> Keys:
+    """Each value with each of its attribute's kin."""
+    return np.array([combined(candidates.values, each) for each in kin[candidates.attributes].T], np.uint64)
+
+
+def network_inputs(candidates: Candidates, opinions: Floats, memory: Memory, kin: Keys, habits: Floats) -> Floats:
+    chances = sigmoid(opinions)
+    for_attribute = Groups(candidates.documents, candidates.attributes)
+    for_value = Groups(candidates.documents, candidates.values)
+    total, other_attribute = for_attribute.sum(chances), for_value.max_of_others(chances)
+    around, within, across, _ = _overlaps(candidates, chances)
+    proposed, right = memory.history[memory.values.find(value_keys(candidates, kin))].transpose(2, 0, 1)
+    columns = [
+        opinions,
+        chances,
+        _log_odds(candidates.probabilities),
+        np.log1p(for_attribute.ranks(chances)),
+        chances / for_attribute.max(chances),
+        chances / total,
+        np.log(total),
+        _log_odds(for_attribute.max_of_others(chances)),
+        around,
+        within,
+        across,
+        chances / (chances + around + within + across),
+        other_attribute,
+        chances / np.maximum(chances, other_attribute),
+        np.minimum(for_value.sum(chances) - chances, 3),
+        *np.log1p(proposed),
+        *np.log1p(right),
+        *(right + 0.15) / (proposed + 1),
+    ]
+    return np.hstack([np.array(columns, np.float32).T, candidates.measures, habits[candidates.attributes]])
+
+
+def unbeaten(candidates: Candidates, confidences: Floats) -> Flags:
+    return ~_overlaps(candidates, confidences)[3:].any(axis=0)
+
+
+def _log_odds(probabilities: Floats) -> Floats:
+    probabilities = np.clip(probabilities, 1e-4, 1 - 1e-4)
+    return np.log(probabilities / (1 - probabilities))
+
+
+def _overlaps(candidates: Candidates, chances: Floats) -> Floats:
+    order = np.argsort(candidates.attributes << 40 | candidates.starts, kind="stable")
+    return _sum_overlaps(order, candidates.attributes, candidates.starts, candidates.ends, chances)
+
+
+@njit(cache=True)
+def _sum_overlaps(order: Ints, attributes: Ints, starts: Ints, ends: Ints, chances: Floats) -> Floats:
+    """For each span: the chances of its attribute's spans around it, within it and across it, and how many are better."""
+    sums = np.zeros((4, len(order)))
+    for at, left in enumerate(order):
+        for right in order[at + 1 :]:
+            if attributes[right] != attributes[left] or starts[right] >= ends[left]:
+                break
+            holds_right, holds_left = ends[right] <= ends[left], starts[right] == starts[left]
+            sums[1 if holds_right else 0 if holds_left else 2, left] += chances[right]
+            sums[0 if holds_right else 1 if holds_left else 2, right] += chances[left]
+            sums[3, right if chances[left] >= chances[right] else left] += 1
+    return sums
+
+
+@njit(cache=True, inline="always")
+def slot_of_clue(clue: np.uint32, kin: np.uint64, size: int) -> np.uint64:
+    return ((np.uint64(clue) ^ kin) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(36)) & np.uint64(size - 1)
+
+
+@njit(cache=True)
+def _sum_weights(weights: Floats, clues: NDArray[np.uint32], kin: Keys) -> Floats:
+    sums = np.zeros(len(clues))
+    for row in range(len(clues)):
+        for level in range(kin.shape[1]):
+            for clue in range(clues.shape[1]):
+                sums[row] += weights[slot_of_clue(clues[row, clue], kin[row, level], len(weights))]
+    return sums

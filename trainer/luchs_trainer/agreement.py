@@ -1,0 +1,29 @@
+"""Whether an extracted value agrees with a record's: the same date, the same number, or the same words."""
+
+from functools import lru_cache
+
+from luchs_corpus.phrases import phrase_key
+from luchs_corpus.records import Record
+from luchs_extractor.values import DATE, amount, iso_dates
+from luchs_trainer.matching import ARTICLE, as_quantity, plain, runs_of
+
+
+@lru_cache(maxsize=1 << 16)
+def form_of(text: str) -> str:
+    """One string for all spellings of an extracted value."""
+    text = " ".join(text.split())
+    if (date := DATE.fullmatch(text)) and (days := iso_dates(date)):
+        return f"@{days[0]}"
+    if quantity := as_quantity(text, in_words=True):
+        return f"={amount(quantity)}"
+    return phrase_key(ARTICLE.sub("", text)) + "-" * text.endswith("-")
+
+
+def forms_of(value: str, record: Record) -> set[str]:
+    """The forms of all that agrees with one of a record's values: any run of its parts, under any of its names."""
+    runs, value = runs_of(value, record), plain(value)
+    if (date := DATE.search(value)) and (days := iso_dates(date)):
+        return {form_of(value), *(f"@{day}" for day in days)}
+    if as_quantity(value):
+        return {form_of(value)}
+    return {form_of(name) for run in runs for name in run.names} - {""}

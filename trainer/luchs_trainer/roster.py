@@ -1,0 +1,96 @@
+"""Which classes and attributes a run learns, and the account that it gives of the others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from luchs_corpus.errors import NothingToLearnError, SettingError, require_known
+from luchs_corpus.tally import Tally
+from luchs_extractor.reports import AttributeSummary, ClassSummary
+from luchs_trainer.settings import LEAST_MATCHES, Settings
+from luchs_trainer.stages import UNNAMED_CLASS, Fit, Matched
+
+
+class Entry(Struct):
+    """A class that the run tries to learn."""
+
+    summary: ClassSummary
+    matched: Matched
+    attributes: list[AttributeSummary]
+    fits: list[Fit] = []
+
+    @property
+    def learnt(self) -> list[AttributeSummary]:
+        return [each for each in self.attributes if not each.skipped]
+
+
+def largest_cap(sizes: Sequence[int], costs: Sequence[int], budget: int) -> int:
+    """The most records of a class that keep all classes' costs within the budget."""
+    caps = range(max(sizes), LEAST_MATCHES, -1)
+    return next((cap for cap in caps if np.minimum(sizes, cap) @ np.array(costs) <= budget), LEAST_MATCHES)
+
+
+def list_classes(sizes: dict[str | None, int], settings: Settings, tally: Tally) -> dict[str | None, ClassSummary]:
+    if None in sizes and len(sizes) > 1:
+        unnamed = sizes.pop(None)
+        tally.skip("a record with no class", number=unnamed)
+        if max(sizes.values()) < LEAST_MATCHES:
+            raise NothingToLearnError(
+                f"Nothing to learn: {unnamed:,} records have no class, and no class of the other "
+                f"{sum(sizes.values()):,} has {LEAST_MATCHES} records. Give every record a class, or none."
+            )
+    classes = {class_: ClassSummary(class_=class_ or UNNAMED_CLASS, records=size) for class_, size in sizes.items()}
+    require_known("class", settings.classes, [each.class_ for each in classes.values()], "the records")
+    for summary in classes.values():
+        if settings.classes and summary.class_ not in settings.classes:
+            summary.skipped = "not asked for"
+        elif summary.records < LEAST_MATCHES:
+            summary.skipped = f"fewer than {LEAST_MATCHES} records"
+        if summary.skipped:
+            tally.skip(f"class: {summary.skipped}")
+        elif summary.records > settings.max_records:
+            reason = f"a record past its class's first {settings.max_records:,} (--max-records)"
+            tally.skip(reason, summary.class_, number=summary.records - settings.max_records)
+    if all(summary.skipped for summary in classes.values()):
+        raise NothingToLearnError(f"Nothing to learn: a class needs {LEAST_MATCHES} records, and none has as many.")
+    return classes
+
+
+def enter(summary: ClassSummary, matched: Matched, tally: Tally) -> Entry:
+    entry = Entry(summary, matched, [examples.summary for examples in matched.examples.read()])
+    summary.records_used, summary.learnt = matched.used, len(entry.learnt)
+    summary.not_learnt = len(entry.attributes) - summary.learnt
+    summary.matches = sum(each.matches for each in entry.learnt)
+    summary.skipped = None if summary.learnt else "no attribute could be learnt"
+    if matched.held_out:
+        tally.count("records held out", matched.held_out)
+    tally.count("classes learnt", bool(summary.learnt))
+    tally.count("extractors learnt", summary.learnt)
+    for reason in filter(None, (each.skipped for each in entry.attributes)):
+        tally.skip(f"attribute: {reason}")
+    return entry
+
+
+def check_learnable(entries: list[Entry], settings: Settings) -> None:
+    attributes = [each for entry in entries for each in entry.attributes]
+    if settings.group_by and not any(entry.matched.grouped for entry in entries):
+        raise SettingError(
+            f"No record has a value in '{settings.group_by}'. --group-by takes an attribute that is not ignored, or title."
+        )
+    if not any(entry.matched.used for entry in entries):
+        raise NothingToLearnError("Nothing to learn: every record is held out. Group by a column with more values.")
+    if not attributes:
+        raise NothingToLearnError(
+            "Nothing to learn: the records have no attributes. "
+            'Give a dump with infoboxes, JSON Lines with "attributes", or a table with columns beside the text.'
+        )
+    require_known("attribute", settings.attributes, [each.attribute for each in attributes], "the records")
+    if all(each.skipped for each in attributes):
+        asked = [each for each in attributes if each.attribute in (settings.attributes or [each.attribute])]
+        best = max(asked, key=lambda each: each.matches)
+        raise NothingToLearnError(
+            f"Nothing to learn: the text rarely states the records' values. The best attribute, '{best.attribute}' "
+            f"of '{best.class_}', has {best.matches} of its {best.values} values in the text ({best.skipped}). "
+            "Give more records, or check that the text column is the right one."
+        )
