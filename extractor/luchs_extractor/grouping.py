@@ -1,5 +1,7 @@
 """Statistics within groups of rows, given back for each row."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numba import njit
 
@@ -7,12 +9,14 @@ from luchs_corpus.arrays import Floats, Ints, Keys
 from luchs_corpus.tokens import mix
 from luchs_extractor.tables import ABSENT, slot_of
 
+_mix_arrays: Callable[..., Keys] = mix.py_func  # type: ignore[assignment]
+
 
 def combined(*columns: Ints | Keys) -> Keys:
     """One key for each row's values."""
     keys = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
-        keys = mix.py_func(keys, column.astype(np.uint64, copy=False))
+        keys = _mix_arrays(keys, column.astype(np.uint64, copy=False))
     return keys
 
 

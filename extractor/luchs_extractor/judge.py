@@ -116,7 +116,7 @@ def network_inputs(candidates: Candidates, opinions: Floats, memory: Memory, kin
 
 
 def unbeaten(candidates: Candidates, confidences: Floats) -> Flags:
-    return ~_overlaps(candidates, confidences)[3:].any(axis=0)
+    return _overlaps(candidates, confidences)[3, :] < 1
 
 
 def _log_odds(probabilities: Floats) -> Floats:
@@ -131,7 +131,7 @@ def _overlaps(candidates: Candidates, chances: Floats) -> Floats:
 
 @njit(cache=True)
 def _sum_overlaps(order: Ints, attributes: Ints, starts: Ints, ends: Ints, chances: Floats) -> Floats:
-    """For each span: the chances of its attribute's spans around it, within it and across it, and how many are better."""
+    """For each span: the chances of its attribute's spans around, within and across it; and how many beat it."""
     sums = np.zeros((4, len(order)))
     for at, left in enumerate(order):
         for right in order[at + 1 :]:

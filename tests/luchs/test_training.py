@@ -98,6 +98,9 @@ def test_a_dump_gives_its_own_lists_aliases_and_ancestors(tmp_path):
         (made_up_records(), {"attributes": ["colour"]}, "'colour' of 'mill', has 0 of its 15"),
         (made_up_records(), {"classes": ["Mill"]}, "no class 'Mill' .* nearest: mill"),
         (made_up_records(), {"attributes": ["twon"]}, "no attribute 'twon' .* nearest: town"),
+        (made_up_records(), {"group_by": "maker"}, "No record has a value in 'maker'"),
+        (made_up_records(), {"holdout": 20}, "a share such as 0.2"),
+        (made_up_records(count=10), {"holdout": 0.99}, "every record is held out"),
         (made_up_records(), {"recipe": "best"}, "no recipe 'best'"),
         (made_up_records(), {"index": "no-such-index"}, "no-such-index"),
     ],
@@ -125,7 +128,7 @@ def test_a_killed_run_resumes(tmp_path, monkeypatch):
     assert not (tmp_path / "killed").exists()
 
     done, fitted, fit = len(finished()), set(), fitting.Fitter.fit
-    monkeypatch.setattr(fitting.Fitter, "fit", lambda self, each: fitted.add(each.summary.class_) or fit(self, each))
+    monkeypatch.setattr(fitting.Fitter, "fit", lambda *given: fitted.add(given[1].summary.class_) or fit(*given))
     luchs.train(source, tmp_path / "killed", jobs=1)
     assert len(fitted) == len(classes) - done
     luchs.train(source, tmp_path / "whole", jobs=1)

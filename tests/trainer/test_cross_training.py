@@ -2,9 +2,10 @@ import numpy as np
 
 import luchs
 from luchs_extractor.features import Documents
-from luchs_trainer.cross_training import cross_train, fold_of, seed_sets
+from luchs_trainer.cross_training import cross_marks, learn_by_fold, seed_sets
 from luchs_trainer.examples import find_examples
-from luchs_trainer.settings import Settings
+from luchs_trainer.folds import FOLDS
+from luchs_trainer.settings import RECIPES, Settings
 from samples import TOWNS
 
 PAPER = Settings(recipe="paper")
@@ -14,8 +15,9 @@ def learn(values, lexicons=None):
     records = [luchs.Record(id=str(n), text=f"In {value}", attributes={"a": [value]}) for n, value in enumerate(values)]
     documents = Documents(records)
     [examples] = find_examples("thing", documents, PAPER)
-    learnt = cross_train(documents, documents.tokens, examples, lexicons, PAPER)
-    return learnt, learnt.marks[examples.starts, 0]
+    folds = np.arange(len(values)) % FOLDS
+    by_fold = learn_by_fold(documents, folds, examples, lexicons, PAPER)
+    return by_fold[-1], cross_marks(documents.tokens, folds, by_fold, RECIPES["paper"])[examples.starts, 0]
 
 
 def test_seeds_with_parts_also_give_prefixes_and_postfixes():
@@ -39,4 +41,4 @@ def test_a_gaussian_comes_from_the_other_folds():
     learnt, marks = learn([str(number) for number in numbers])
     assert learnt.gaussian.mean == np.mean(numbers)
     assert marks[0] == 0
-    assert all(mark == 0b1111 for n, mark in enumerate(marks) if fold_of(str(n)) != fold_of("0"))
+    assert all(mark == 0b1111 for n, mark in enumerate(marks) if n % FOLDS)

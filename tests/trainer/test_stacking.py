@@ -7,7 +7,8 @@ import luchs
 from luchs_extractor.decoding import LABELS
 from luchs_extractor.features import Documents
 from luchs_extractor.lexicons import Marker
-from luchs_trainer.crfs import fit_tagger, sequences, weights_of
+from luchs_trainer.crfs import CrfTrainer, sequences, weights_of
+from luchs_trainer.cross_training import learn_by_fold
 from luchs_trainer.examples import find_examples
 from luchs_trainer.fitting import Fitter
 from luchs_trainer.settings import RECIPES, Settings
@@ -22,9 +23,9 @@ def test_labels_and_marginals_equal_crfsuites(recipe, sample_index):
     tokens, fitter = documents.tokens, Fitter(documents, sample_index.lexicons(), settings)
     crfs, taggers = [], []
     for examples in find_examples("mountain", documents, settings):
-        training = fitter.training_set(examples)
-        taggers.append(fit_tagger(training.tokens.bounds, training.features, training.labels, fitter.recipe))
-        crfs.append(fitter.crf(examples, training.learnt, weights_of(taggers[-1])))
+        by_fold = learn_by_fold(documents, fitter.folds, examples, fitter.lexicons, settings)
+        taggers.append(fitter.trainer(examples, by_fold).fit())
+        crfs.append(fitter.crf(examples, by_fold[-1], weights_of(taggers[-1])))
     assert {type(source).__name__ for crf in crfs for source in crf.sources} == {"Lexicon", "Gaussian"}
 
     lattice = stack(crfs, recipe).lattice(tokens, fitter.featuriser.keys(documents))
@@ -44,4 +45,4 @@ def test_labels_and_marginals_equal_crfsuites(recipe, sample_index):
 
 def test_sentences_with_no_value_are_refused():
     with pytest.raises(luchs.LuchsError, match="nothing to train on"):
-        fit_tagger(np.array([0]), np.zeros((0, 1), np.int32), np.zeros(0, np.uint8), RECIPES["paper"])
+        CrfTrainer(np.array([0, 1]), np.ones((1, 1), int), np.zeros(1, np.uint8), np.array([0]), RECIPES["paper"]).fit()

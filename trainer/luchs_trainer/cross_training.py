@@ -88,7 +88,9 @@ def cross_marks(tokens: Tokens, folds: Ints, by_fold: list[Learnt], recipe: Reci
     for fold in range(FOLDS):
         sentences = np.flatnonzero(folds[tokens.texts] == fold)
         marks[tokens.positions(sentences)] = Marker.of(by_fold[fold].sources).mark(tokens.select(sentences))
-    return marks if recipe.phrase_edges else marks & BEGINS - 1
+    if not recipe.phrase_edges:
+        marks &= BEGINS - 1
+    return marks
 
 
 def _vocabulary(name: str, seeds: list[str], phrases: list[str], tiers: Ints) -> Vocabulary:

@@ -55,7 +55,7 @@ class _Pool(NamedTuple):
     """For each candidate's document and attribute."""
 
     def take(self, rows: Flags) -> "_Pool":
-        return _Pool(self.candidates.take(rows), *(column[rows] for column in self[1:]))
+        return _Pool._make([self.candidates.take(rows), *(column[rows] for column in self[1:])])
 
 
 def fit_judge(classes: Sequence[tuple[list[AttributeSummary], Proposals]]) -> Judged:
@@ -173,5 +173,5 @@ def _tally(facts: _Pool, attributes: int) -> tuple[Ints, Ints]:
 def _thresholds(facts: _Pool, stated: Ints) -> Floats:
     """With calibrated confidences, F1 is best at a threshold of half that F1. Few examples say little about it."""
     found, extracted = _tally(facts, len(stated))
-    f1 = (2 * found + 20 * USUAL_THRESHOLD) / (extracted + stated + 10)
+    f1: Floats = (2 * found + 20 * USUAL_THRESHOLD) / (extracted + stated + 10)
     return np.clip(f1 / 2, 0.15, 0.5).round(2)

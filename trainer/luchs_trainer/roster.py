@@ -76,7 +76,7 @@ def check_learnable(entries: list[Entry], settings: Settings) -> None:
     attributes = [each for entry in entries for each in entry.attributes]
     if settings.group_by and not any(entry.matched.grouped for entry in entries):
         raise SettingError(
-            f"No record has a value in '{settings.group_by}'. --group-by takes an attribute that is not ignored, or title."
+            f"No record has a value in '{settings.group_by}'. Give --group-by a column that is not ignored."
         )
     if not any(entry.matched.used for entry in entries):
         raise NothingToLearnError("Nothing to learn: every record is held out. Group by a column with more values.")
