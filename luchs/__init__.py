@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from luchs.crawling import crawl as crawl
+    from luchs.evaluating import evaluate as evaluate
     from luchs.indexes import Index as Index
     from luchs.indexes import open_index as open_index
     from luchs.models import Model as Model
@@ -25,10 +26,12 @@ if TYPE_CHECKING:
     from luchs_extractor.facts import Fact as Fact
     from luchs_indexer.queries import Expansion as Expansion
     from luchs_indexer.tiers import Tiers as Tiers
+    from luchs_trainer.evaluation.scores import Evaluation as Evaluation
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
     "crawl": "luchs.crawling",
+    "evaluate": "luchs.evaluating",
     "Index": "luchs.indexes",
     "open_index": "luchs.indexes",
     "Model": "luchs.models",
@@ -45,6 +48,7 @@ _HOMES = {
     "Fact": "luchs_extractor.facts",
     "Expansion": "luchs_indexer.queries",
     "Tiers": "luchs_indexer.tiers",
+    "Evaluation": "luchs_trainer.evaluation.scores",
 }
 
 if not TYPE_CHECKING:

@@ -1,0 +1,84 @@
+"""The command that scores a model."""
+
+from typing import Annotated
+
+from msgspec import Struct, structs
+
+import luchs
+from luchs.cli import options
+from luchs.cli.options import Format, option, read_options
+from luchs.cli.output import Output
+from luchs.cli.terminal import reporting
+
+_BRIEF_ATTRIBUTE = ["class_", "attribute", "examples", "stated", "precision", "recall", "f1"]
+
+
+class _ScoreRow(Struct):
+    score: str
+    values: float | None
+    tokens: float | None = None
+
+
+def evaluate(
+    inputs: options.Inputs,
+    model: options.ModelFolder,
+    predict_class: Annotated[
+        bool, option("--predict-class", "Let the classifier choose each record's extractors.")
+    ] = False,
+    min_confidence: Annotated[
+        float | None, option("--min-confidence", "In place of each attribute's own threshold.", metavar="P")
+    ] = None,
+    sentences: options.Sentences = "10",
+    text_column: options.TextColumn = "text",
+    id_column: options.IdColumn = "id",
+    title_column: options.TitleColumn = "title",
+    class_column: options.ClassColumn = "class",
+    ignore_columns: options.IgnoredColumns = None,
+    jobs: options.Jobs = None,
+    format: options.OutputFormat = None,
+    output: options.OutputFile = None,
+) -> None:
+    """Score a model on records that it has not seen.
+
+    Records that it trained on are left out, so after `luchs train --holdout 0.2` the same input will do.
+
+    Example: luchs evaluate records.jsonl --model my-model --report report.html
+    """
+    from luchs_trainer.evaluation.scores import AttributeScores
+
+    reading, whole = read_options(locals()), Output(luchs.Evaluation, format, output)
+    with reporting(bars=False) as (tally, _):
+        with reporting() as (_, progress):
+            evaluation = luchs.evaluate(
+                inputs,
+                model,
+                predict_class=predict_class,
+                min_confidence=min_confidence,
+                reading=reading,
+                jobs=jobs,
+                tally=tally,
+                progress=progress,
+            )
+        attributes = Output(AttributeScores, format, output, _BRIEF_ATTRIBUTE)
+        if whole.format == Format.jsonl:
+            whole.write([evaluation])
+        elif whole.format == Format.table:
+            overall = Output(_ScoreRow, format, output).encode(_score_rows(evaluation))
+            whole.write_encoded([attributes.encode(evaluation.attributes), overall])
+        else:
+            attributes.write(evaluation.attributes)
+
+
+def _score_rows(evaluation: "luchs.Evaluation") -> list[_ScoreRow]:
+    calibration, tokens = evaluation.calibration, structs.asdict(evaluation.tokens)
+    figures = structs.asdict(evaluation.values) | {
+        "expected_calibration_error": calibration.expected_error,
+        "share_of_facts_at_0.9": calibration.confident_share,
+        "precision_at_0.9": calibration.confident_precision,
+        "class_accuracy": evaluation.class_accuracy,
+    }
+    return [
+        _ScoreRow(name.replace("_", " ").replace("f1", "F1"), figure, tokens.get(name))
+        for name, figure in figures.items()
+        if figure is not None
+    ]

@@ -1,0 +1,83 @@
+"""How well a model does on records that it has not seen."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from msgspec import structs
+
+from luchs.models import Model
+from luchs.reading import DEFAULT_READING, Inputs, as_inputs
+from luchs_corpus.errors import InputError, SettingError
+from luchs_corpus.inputs import Sources
+from luchs_corpus.parallel import parallel_map
+from luchs_corpus.pieces import ReadyShard, shard_sized
+from luchs_corpus.progress import Progress, silent
+from luchs_corpus.shards import Batch, ReadOptions, Shard
+from luchs_corpus.spool import read_records
+from luchs_corpus.tally import Tally
+from luchs_extractor.model import LoadedModel
+from luchs_trainer.evaluation.evidence import Evidence
+from luchs_trainer.evaluation.scores import Evaluation, evaluation_of
+from luchs_trainer.evaluation.trial import Trial
+
+
+def evaluate(
+    inputs: Inputs,
+    model: Model | str | Path,
+    *,
+    predict_class: bool = False,
+    min_confidence: float | None = None,
+    reading: ReadOptions = DEFAULT_READING,
+    jobs: int | None = None,
+    tally: Tally | None = None,
+    progress: Progress = silent,
+) -> Evaluation:
+    """Compare the facts in the records' text with the records' own values. Records that trained the model are left out.
+
+    With `predict_class`, the classifier chooses each record's extractors.
+    """
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise SettingError(f"A confidence cannot be {min_confidence}. Give a number from 0 to 1.")
+    loaded = model._model if isinstance(model, Model) else LoadedModel(Path(model))
+    trial, evidence, tally = Trial(loaded, predict_class, min_confidence), Evidence(), tally or Tally()
+    shards = _shards(Sources(as_inputs(inputs)), structs.replace(reading, attributes=True), tally, jobs)
+    advance = progress("Records", None)
+    for of_batch, number, counted in parallel_map(partial(_try, trial), shards, jobs):
+        evidence.add(of_batch)
+        tally.add(counted)
+        advance(number)
+    _require_values(evidence)
+    tally.count("records scored", evidence.records)
+    return evaluation_of(trial, evidence)
+
+
+def _shards(sources: Sources, reading: ReadOptions, tally: Tally, jobs: int | None) -> Iterable[Shard]:
+    if not sources.has_dump:
+        return sources.shards(reading)
+    # Classes, synonyms and ancestors are known only once the whole dump is read.
+    records = read_records(sources, reading, tally, jobs)
+    return (ReadyShard(Batch(run)) for run in shard_sized(records, lambda record: len(record.text)))
+
+
+def _try(trial: Trial, shard: Shard) -> tuple[Evidence, int, Tally]:
+    batch = shard.read()
+    return trial(batch.records, batch.tally), len(batch.records), batch.tally
+
+
+def _require_values(evidence: Evidence) -> None:
+    if evidence.trained_on and not evidence.records:
+        raise InputError(
+            f"Nothing to evaluate: the model trained on {evidence.trained_on:,} of the records, and no other can be "
+            "scored. Train with --holdout 0.2 and evaluate on the same input, or give other records."
+        )
+    if not evidence.records:
+        raise InputError(
+            "Nothing to evaluate: no record has both values and a class that the model learnt. "
+            "Give records like those that it trained on; `luchs inspect` lists its classes."
+        )
+    if not any(counts.stated for counts in evidence.values.values()):
+        raise InputError(
+            f"Nothing to evaluate: in {evidence.records:,} records, the text states no value of an attribute that the "
+            "model learnt. Check the text column, and the attributes' names against `luchs inspect`."
+        )

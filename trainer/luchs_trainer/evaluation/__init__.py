@@ -1,0 +1,1 @@
+"""Scoring a model on records that it has not seen: `trial` gathers evidence, `scores` sums it up, `report` shows it."""
