@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from luchs.indexes import open_index as open_index
     from luchs.models import Model as Model
     from luchs.models import load as load
+    from luchs.ontologies import ontology as ontology
     from luchs.reading import read as read
     from luchs.training import train as train
     from luchs_corpus.errors import LuchsError as LuchsError
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from luchs_indexer.queries import Expansion as Expansion
     from luchs_indexer.tiers import Tiers as Tiers
     from luchs_trainer.evaluation.scores import Evaluation as Evaluation
+    from luchs_trainer.ontology import Cluster as Cluster
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
@@ -36,6 +38,7 @@ _HOMES = {
     "open_index": "luchs.indexes",
     "Model": "luchs.models",
     "load": "luchs.models",
+    "ontology": "luchs.ontologies",
     "read": "luchs.reading",
     "train": "luchs.training",
     "LuchsError": "luchs_corpus.errors",
@@ -48,6 +51,7 @@ _HOMES = {
     "Fact": "luchs_extractor.facts",
     "Expansion": "luchs_indexer.queries",
     "Tiers": "luchs_indexer.tiers",
+    "Cluster": "luchs_trainer.ontology",
     "Evaluation": "luchs_trainer.evaluation.scores",
 }
 

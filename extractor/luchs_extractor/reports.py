@@ -40,6 +40,11 @@ class MatchedSentence(Struct):
     id: str
     text: str
     sentence: str
+    start: int = 0
+    """Of `text` within the sentence."""
+    rank: int = 0
+    """The sentence's number within its document."""
+    title: str = ""
 
 
 class WeightedFeature(Struct):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from luchs.cli import crawl, evaluate, lexicons, lists, models, records, serve
+from luchs.cli import crawl, evaluate, lexicons, lists, models, ontology, records, serve
 from luchs.cli.options import typer_app
 from luchs.cli.terminal import printable
 from luchs_corpus.errors import LuchsError
@@ -22,6 +22,7 @@ app.command()(models.classify)
 app.command()(models.extract)
 app.command()(evaluate.evaluate)
 app.command()(models.inspect)
+app.command()(ontology.ontology)
 app.command()(serve.serve)
 
 

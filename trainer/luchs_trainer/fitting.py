@@ -118,6 +118,9 @@ class Fitter:
                 documents.records[owner].id,
                 documents.spelling(start, end),
                 documents.spelling(bounds[sentence], bounds[sentence + 1]),
+                int(documents.tokens.starts[start] - documents.tokens.starts[bounds[sentence]]),
+                int(documents.sentence_rank_of_token[start]),
+                documents.records[owner].title,
             )
             for owner, start, end, sentence in zip(
                 owners, starts, ends, documents.sentence_of_token[starts], strict=False
