@@ -57,7 +57,7 @@ def transfer_scores(
     """The token F1 of each attribute's CRF on each set of sentences; zero where it is not `wanted`."""
     trials, scores = Trials(sets, model.description.recipe), np.zeros(wanted.shape, np.float32)
     by_class = defaultdict(list)
-    for row in np.flatnonzero(wanted.any(axis=1)):
+    for row in np.flatnonzero(wanted.any(axis=1)).tolist():
         by_class[attributes[row].class_].append(row)
     for class_, rows in by_class.items():
         extractors, columns = model.extractors(class_), np.flatnonzero(wanted[rows].any(axis=0))
