@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint test test-all
+.PHONY: install browser demo lint test test-all
 
 install: .venv/installed
 
@@ -9,6 +9,11 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
+
+# The report's test drives Chromium, and is skipped where that is missing and cannot be installed.
+browser:
+	command -v chromedriver || ! command -v apt-get || [ "$$(id -u)" != 0 ] || \
+		(apt-get update -qq && apt-get install -qq --no-install-recommends chromium chromium-driver)
 
 demo: install
 	$(BIN)/luchs demo
@@ -19,8 +24,8 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
+test: lint browser
 	$(BIN)/pytest
 
-test-all: lint
+test-all: lint browser
 	$(BIN)/pytest -m ''
