@@ -8,6 +8,7 @@ from msgspec import structs
 
 from luchs.models import Model
 from luchs.reading import DEFAULT_READING, Inputs, as_inputs
+from luchs_corpus.atomic import replacing
 from luchs_corpus.errors import InputError, SettingError
 from luchs_corpus.inputs import Sources
 from luchs_corpus.parallel import parallel_map
@@ -26,6 +27,7 @@ def evaluate(
     inputs: Inputs,
     model: Model | str | Path,
     *,
+    report: str | Path | None = None,
     predict_class: bool = False,
     min_confidence: float | None = None,
     reading: ReadOptions = DEFAULT_READING,
@@ -35,10 +37,12 @@ def evaluate(
 ) -> Evaluation:
     """Compare the facts in the records' text with the records' own values. Records that trained the model are left out.
 
-    With `predict_class`, the classifier chooses each record's extractors.
+    With `predict_class`, the classifier chooses each record's extractors. `report` names an HTML file to write.
     """
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise SettingError(f"A confidence cannot be {min_confidence}. Give a number from 0 to 1.")
+    if report and (Path(report).is_dir() or not Path(report).parent.is_dir()):
+        raise SettingError(f"The report cannot go to {report}. Name a file in a folder that exists.")
     loaded = model._model if isinstance(model, Model) else LoadedModel(Path(model))
     trial, evidence, tally = Trial(loaded, predict_class, min_confidence), Evidence(), tally or Tally()
     shards = _shards(Sources(as_inputs(inputs)), structs.replace(reading, attributes=True), tally, jobs)
@@ -49,7 +53,21 @@ def evaluate(
         advance(number)
     _require_values(evidence)
     tally.count("records scored", evidence.records)
-    return evaluation_of(trial, evidence)
+    evaluation = evaluation_of(trial, evidence)
+    if report:
+        progress("Report", None)
+        _write_report(Path(report), evaluation, loaded)
+        tally.note(f"The report is in {report}.")
+    return evaluation
+
+
+def _write_report(file: Path, evaluation: Evaluation, model: LoadedModel) -> None:
+    from luchs_trainer.evaluation.report import report_of
+    from luchs_trainer.ontology import transfer_matrix
+
+    page = report_of(evaluation, transfer_matrix(model), model.folder.resolve().name)
+    with replacing(file) as aside:
+        aside.write(page.encode(errors="replace"))
 
 
 def _shards(sources: Sources, reading: ReadOptions, tally: Tally, jobs: int | None) -> Iterable[Shard]:

@@ -1,5 +1,6 @@
 """The command that scores a model."""
 
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Struct, structs
@@ -22,6 +23,7 @@ class _ScoreRow(Struct):
 def evaluate(
     inputs: options.Inputs,
     model: options.ModelFolder,
+    report: Annotated[Path | None, option("--report", "Also write an HTML report.", metavar="FILE.html")] = None,
     predict_class: Annotated[
         bool, option("--predict-class", "Let the classifier choose each record's extractors.")
     ] = False,
@@ -52,6 +54,7 @@ def evaluate(
             evaluation = luchs.evaluate(
                 inputs,
                 model,
+                report=report,
                 predict_class=predict_class,
                 min_confidence=min_confidence,
                 reading=reading,

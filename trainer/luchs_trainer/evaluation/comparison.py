@@ -13,7 +13,7 @@ from luchs_trainer.matching import Span
 class Value(Struct):
     forms: set[str]
     mentions: list[Span]
-    """None if the text does not state the value, which then cannot be missed."""
+    """Empty if the text does not state the value, which then cannot be missed."""
 
 
 class Comparison:

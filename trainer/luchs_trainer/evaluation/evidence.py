@@ -1,36 +1,21 @@
-"""What a trial keeps of its records. It adds up across batches, and its size does not grow with theirs."""
+"""What a trial keeps of its records. It adds up across batches, and does not grow with their number."""
 
 from collections import Counter, defaultdict
-from heapq import nsmallest
-from typing import Literal
+from collections.abc import Sequence
+from itertools import compress
 
-from msgspec import Struct, field, msgpack
-from xxhash import xxh3_64_intdigest
+from msgspec import Struct, field
 
+from luchs_extractor.facts import Fact
+from luchs_trainer.evaluation.comparison import Comparison
 from luchs_trainer.evaluation.counts import Counts
+from luchs_trainer.evaluation.mistakes import Mistake, sample_of
 
 CURVE_STEPS = 50
 CALIBRATION_BINS = 10
-MISTAKES_KEPT = 40
 
 Attribute = tuple[str, str]
 """With its class, which comes first."""
-
-
-class Mistake(Struct, kw_only=True, rename={"class_": "class"}):
-    kind: Literal["wrong", "missed"]
-    id: str
-    title: str
-    class_: str
-    attribute: str
-    before: str
-    text: str
-    after: str
-    """These three make up the sentence, or as much of it as is near."""
-    values: list[str]
-    """The record's."""
-    extracted: list[str]
-    confidence: float | None = None
 
 
 class Evidence(Struct):
@@ -48,6 +33,17 @@ class Evidence(Struct):
     """Facts by their confidence, which has four decimals, and by whether they agree with the record."""
     mistakes: list[Mistake] = []
 
+    def weigh(self, attribute: Attribute, comparison: Comparison, proposed: Sequence[Fact]) -> None:
+        """`comparison` has the facts that reach the threshold, and `proposed` the weaker ones too."""
+        self.values[attribute] += comparison.counts()
+        self.verdicts.update((fact.confidence, comparison.agrees(form)) for form, fact in comparison.facts.items())
+        steps = [step_of(fact.confidence, CURVE_STEPS) for fact in proposed]
+        above = Counts()
+        for least in sorted({CURVE_STEPS, *steps}, reverse=True):
+            counts = Comparison(comparison.values, compress(proposed, (step >= least for step in steps))).counts()
+            self.gains[least] += counts - above
+            above = counts
+
     def add(self, other: "Evidence") -> None:
         self.records += other.records
         self.trained_on += other.trained_on
@@ -63,16 +59,6 @@ class Evidence(Struct):
         self.mistakes = sample_of(self.mistakes + other.mistakes)
 
 
-def sample_of(mistakes: list[Mistake]) -> list[Mistake]:
-    """Some of each kind, chosen by a hash, so that they are the same however the records were batched."""
-    kinds = ([each for each in mistakes if each.kind == kind] for kind in ("wrong", "missed"))
-    return [each for of_kind in kinds for each in nsmallest(MISTAKES_KEPT, of_kind, key=_hash)]
-
-
 def step_of(confidence: float, steps: int) -> int:
     """Which of so many equal steps from 0 to 1 it is on. Rounding keeps 0.58 × 50 from being less than 29."""
     return min(int(round(confidence * steps, 6)), steps - 1)
-
-
-def _hash(mistake: Mistake) -> int:
-    return xxh3_64_intdigest(msgpack.encode(mistake))

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from luchs_extractor.reports import AttributeSummary
 from luchs_trainer.evaluation.counts import Counts
-from luchs_trainer.evaluation.evidence import CALIBRATION_BINS, CURVE_STEPS, Evidence, Mistake, step_of
+from luchs_trainer.evaluation.evidence import CALIBRATION_BINS, CURVE_STEPS, Evidence, step_of
+from luchs_trainer.evaluation.mistakes import Mistake
 from luchs_trainer.evaluation.trial import Trial
 
 LEAST_STATED = 3

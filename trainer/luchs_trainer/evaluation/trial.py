@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
-from msgspec import Struct, structs
+from msgspec import structs
 
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
@@ -17,22 +17,20 @@ from luchs_extractor.reports import AttributeSummary
 from luchs_extractor.tables import KeyTable
 from luchs_trainer.agreement import forms_of
 from luchs_trainer.evaluation.comparison import Comparison, Value, token_counts
-from luchs_trainer.evaluation.counts import Counts
-from luchs_trainer.evaluation.evidence import CURVE_STEPS, Evidence, Mistake, sample_of, step_of
+from luchs_trainer.evaluation.evidence import Evidence
+from luchs_trainer.evaluation.mistakes import mistakes_in, sample_of
 from luchs_trainer.folds import fingerprints
-from luchs_trainer.matching import Match, match_values
-
-CONTEXT = 200
-"""The most characters that a mistake keeps on either side."""
+from luchs_trainer.matching import Match, Span, match_values
 
 FactsByAttribute = defaultdict[str, list[Fact]]
 
 
-class Trial(Struct, dict=True):
-    model: LoadedModel
-    predict_class: bool = False
-    min_confidence: float | None = None
-    _learnt: dict[str, dict[str, AttributeSummary]] = {}
+class Trial:
+    """Turns a batch of records into evidence."""
+
+    def __init__(self, model: LoadedModel, predict_class: bool = False, min_confidence: float | None = None) -> None:
+        self.model, self.predict_class, self.min_confidence = model, predict_class, min_confidence
+        self._learnt: dict[str, dict[str, AttributeSummary]] = {}
 
     def __call__(self, records: Sequence[Record], tally: Tally) -> Evidence:
         evidence = Evidence()
@@ -55,13 +53,8 @@ class Trial(Struct, dict=True):
                 matches = zip(record.attributes[name], labels[number][name], strict=True)
                 values = [Value(forms_of(value, record), match.mentions) for value, match in matches]
                 comparison = Comparison(values, facts)
-                evidence.values[attribute] += comparison.counts()
-                evidence.verdicts.update(
-                    (fact.confidence, comparison.agrees(form)) for form, fact in comparison.facts.items()
-                )
-                evidence.mistakes += _mistakes(documents, record, name, comparison)
-                for step, gain in gains(values, proposed[number][name]):
-                    evidence.gains[step] += gain
+                evidence.weigh(attribute, comparison, proposed[number][name])
+                evidence.mistakes += mistakes_in(documents, record, name, comparison)
                 if labelled := _mentions(labels[number][name]):
                     evidence.tokens[attribute] += token_counts(labelled, _mentions(marks[number].get(name, [])))
         evidence.mistakes = sample_of(evidence.mistakes)
@@ -137,16 +130,6 @@ class Trial(Struct, dict=True):
         return kept
 
 
-def gains(values: Sequence[Value], facts: Sequence[Fact]) -> Iterator[tuple[int, Counts]]:
-    """How the counts change as the least confidence comes down, from above any fact's."""
-    steps = [step_of(fact.confidence, CURVE_STEPS) for fact in facts]
-    before = Counts()
-    for least in sorted({CURVE_STEPS, *steps}, reverse=True):
-        counts = Comparison(values, (fact for fact, step in zip(facts, steps, strict=True) if step >= least)).counts()
-        yield least, counts - before
-        before = counts
-
-
 def _blind(record: Record) -> Record:
     return structs.replace(record, class_=None, attributes={}, synonyms={})
 
@@ -156,38 +139,5 @@ def _filled_with(record: Record, facts: FactsByAttribute) -> Record:
     return Record(id=record.id, text=record.text, attributes=attributes)
 
 
-def _mentions(matches: Sequence[Match]) -> list[tuple[int, int]]:
+def _mentions(matches: Sequence[Match]) -> list[Span]:
     return [span for match in matches for span in match.mentions]
-
-
-def _mistakes(documents: Documents, record: Record, attribute: str, comparison: Comparison) -> Iterator[Mistake]:
-    mistake = partial(
-        Mistake,
-        id=record.id,
-        title=record.title,
-        class_=record.class_ or "",
-        attribute=attribute,
-        values=record.attributes[attribute],
-        extracted=[fact.text for fact in comparison.facts.values()],
-    )
-    for form, fact in comparison.facts.items():
-        if not comparison.agrees(form):
-            opening = record.text.find(fact.sentence, max(fact.end - len(fact.sentence), 0))
-            before, text, after = _cut(record.text, opening, fact.start, fact.end, opening + len(fact.sentence))
-            yield mistake(kind="wrong", before=before, text=text, after=after, confidence=fact.confidence)
-    tokens = documents.tokens
-    for value in comparison.missed():
-        first, end = value.mentions[0]
-        opening, closing = tokens.bounds[documents.sentence_of_token[[first, end - 1]] + [0, 1]]
-        before, text, after = _cut(record.text, *tokens.starts[[opening, first]], *tokens.ends[[end - 1, closing - 1]])
-        yield mistake(kind="missed", before=before, text=text, after=after)
-
-
-def _cut(text: str, opening: int, start: int, end: int, closing: int) -> tuple[str, str, str]:
-    """A sentence in three: before a value, the value, and after it."""
-    before, after = text[opening:start], text[end:closing]
-    return (
-        "…" * (len(before) > CONTEXT) + before[-CONTEXT:],
-        text[start:end],
-        after[:CONTEXT] + "…" * (len(after) > CONTEXT),
-    )
