@@ -24,9 +24,9 @@ from luchs_trainer.ontology.transfer import transfer_scores
 
 NAMESAKE_LIKENESS = 0.35
 """How alike the values of attributes with one name must be."""
-CLUSTER_LIKENESS = 0.5
+CLUSTER_LIKENESS = 0.47
 NAME_WEIGHT, VALUE_WEIGHT, TRANSFER_WEIGHT = 0.3, 0.3, 0.4
-NEIGHBOURS = 6
+NEIGHBOURS = 12
 SENTENCES_TRIED = 20
 LEAST_DISAGREEMENTS = 3
 # No mean over a cluster's pairs can outweigh this.
@@ -85,7 +85,8 @@ def _likeness(model: LoadedModel, attributes: list[Attribute], groups: list[Grou
     leaders = [attributes[group[0]] for group in groups]
     sentences = [_some_sentences([attributes[number] for number in group]) for group in groups]
     transfer = transfer_scores(model, leaders, sentences, neighbours)
-    alike += TRANSFER_WEIGHT / 2 * (transfer + transfer.T)
+    # The better direction counts for more, since a CRF that saw few examples fails even on its kin.
+    alike += TRANSFER_WEIGHT * np.sqrt((transfer**2 + transfer.T**2) / 2)
     return alike
 
 

@@ -25,8 +25,10 @@ _EDGES = np.concatenate([[-np.inf], -_POWERS[::-1], _POWERS, [np.inf]])
 
 
 def of_names(attributes: Sequence[Attribute]) -> Vectors:
-    """Runs of letters see through joined words, other endings and slips of spelling."""
-    return _weighted(attributes, lambda each: [f"<{each.letters}>"[at : at + 3] for at in range(len(each.letters))])
+    """Runs of letters see through joined words, their order, other endings and slips of spelling."""
+    return _weighted(
+        attributes, lambda each: [*_runs(each.letters), *(run for word in each.words for run in _runs(word))]
+    )
 
 
 def of_values(attributes: Sequence[Attribute]) -> Vectors:
@@ -57,6 +59,10 @@ def _weighted(
 ) -> Vectors:
     counts = DictVectorizer().fit_transform(Counter(terms(each) or [""]) for each in attributes)
     return TfidfTransformer(use_idf=rare_first).fit_transform(counts.sqrt())
+
+
+def _runs(word: str) -> list[str]:
+    return [f"<{word}>"[at : at + 3] for at in range(len(word))]
 
 
 def _tokens(text: str) -> list[str]:

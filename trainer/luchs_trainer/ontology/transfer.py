@@ -62,6 +62,6 @@ def transfer_scores(
     for class_, rows in by_class.items():
         extractors, columns = model.extractors(class_), np.flatnonzero(wanted[rows].any(axis=0))
         places = [extractors.attributes.index(attributes[row].name) for row in rows]
-        scores[np.ix_(rows, columns)] = trials.scores(extractors, columns)[places]
+        scores[np.ix_(np.array(rows), columns)] = trials.scores(extractors, columns)[places]
     scores[~wanted] = 0
     return scores
