@@ -70,8 +70,8 @@ def _hash(mistake: Mistake) -> int:
 def _cut(text: str, opening: int, start: int, end: int, closing: int) -> tuple[str, str, str]:
     """A sentence in three: before a value, the value, and after it."""
     before, after = text[opening:start], text[end:closing]
-    return (
-        "…" * (len(before) > CONTEXT) + before[-CONTEXT:],
-        text[start:end],
-        after[:CONTEXT] + "…" * (len(after) > CONTEXT),
-    )
+    if len(before) > CONTEXT:
+        before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
+    if len(after) > CONTEXT:
+        after = after[:CONTEXT].rsplit(" ", 1)[0] + " …"
+    return before, text[start:end], after

@@ -17,7 +17,7 @@ def report_of(evaluation: Evaluation, transfer: Transfer, model_name: str) -> st
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters["score"] = lambda figure, digits=2: "–" if figure is None else f"{figure:.{digits}f}"
     environment.filters["percent"] = lambda share: "–" if share is None else f"{share:.0%}"
-    environment.filters["number"] = "{:,}".format
+    environment.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
     drawings = charts.precision_and_recall, charts.calibration, charts.f1_by_rank, charts.f1_by_examples
     figures = {draw.__name__: charts.svg_of(partial(draw, evaluation)) for draw in drawings}
     if transfer.attributes:
