@@ -19,7 +19,7 @@ from msgspec import structs
 import luchs
 from luchs_corpus.arrays import ranges
 from luchs_extractor.decoding import Spans
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_trainer.crfs import weights_of
 from luchs_trainer.cross_training import learn_by_fold
 from luchs_trainer.examples import Examples, find_examples

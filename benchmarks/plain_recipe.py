@@ -16,7 +16,7 @@ from typing import NamedTuple
 import pycrfsuite
 import sentencex
 
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_trainer.examples import find_examples
 from luchs_trainer.settings import Settings
 

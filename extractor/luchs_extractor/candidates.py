@@ -10,13 +10,13 @@ from luchs_corpus import english
 from luchs_corpus.arrays import Flags, Floats, Ints, Keys, bounds_of
 from luchs_corpus.characters import DIGIT, LOWER, PUNCTUATION, UPPER
 from luchs_extractor.decoding import Spans
-from luchs_extractor.features import MONTH, Documents, among
+from luchs_extractor.documents import MONTH, Documents, among
 from luchs_extractor.grouping import Groups, combined
 from luchs_extractor.phrases import keys_of_spans
 
-MOST_PER_ATTRIBUTE = 10
+MOST_PER_ATTRIBUTE = 16
 MOST_IN_A_LIST = 100
-"""Likely values are kept past the first ten, up to this many."""
+"""Likely values are kept past those, up to this many."""
 LIKELY = 0.2
 
 
@@ -90,13 +90,10 @@ class _View:
         shape = keys_of_spans(tokens, shapes, starts, np.minimum(ends, starts + 6))
         before = [self._at(pattern, starts - distance) for distance in (1, 2, 3)]
         after = [self._at(pattern, ends + distance) for distance in (0, 1)]
-        # The nearest longer words in lower case are mostly the verbs and nouns that say what a value is.
-        telling = np.flatnonzero((tokens.kinds == LOWER) & (tokens.ends - tokens.starts > 3))
-        telling = np.concatenate([[-1, -1], telling, [len(pattern)]])
-        passed = telling.searchsorted(starts)
-        cue, earlier_cue = (self._at(tokens.words, telling[passed - distance]) for distance in (1, 2))
-        # As in "the document's second date".
-        of_its_shape = Groups(self.documents.document_of_token, shapes).ordinals[ends - 1]
+        cues = self.documents.last_cues[starts]
+        cue = self.documents.words_at(cues)
+        earlier_cue = self.documents.words_at(np.where(cues < 0, -1, self.documents.last_cues[cues]))
+        later_cues = np.append(np.flatnonzero(self.documents.is_cue), len(pattern))
         return [
             np.zeros(len(starts), np.int64),
             tokens.words[starts],
@@ -115,11 +112,11 @@ class _View:
             combined(self._at(shapes, ends), shapes[ends - 1]),
             cue,
             earlier_cue,
-            self._at(tokens.words, telling[telling.searchsorted(ends)]),
+            self._at(tokens.words, later_cues[later_cues.searchsorted(ends)]),
             combined(cue, before[0]),
             combined(cue, shape),
             np.minimum(self.sentence_ranks, 4),
-            combined(np.minimum(of_its_shape, 3), shapes[ends - 1]),
+            combined(self.documents.shape_ordinals[ends - 1], shapes[ends - 1]),
             combined(np.minimum(self.sentence_ranks, 1), np.log2(starts - self.sentence_starts + 1).astype(np.int64)),
             (self.share_in_title * 2.5).astype(np.int64),
         ]

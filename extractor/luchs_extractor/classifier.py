@@ -6,7 +6,7 @@ from numba import njit
 
 from luchs_corpus.arrays import Floats, Ints, bounds_of, distinct, sigmoid
 from luchs_extractor.document_features import KIND_BITS, KINDS, Bag, Kind, document_features
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_extractor.tables import ABSENT, KeyTable, Rows
 
 LEAST_CONFIDENCE = 0.1

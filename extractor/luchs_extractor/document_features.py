@@ -10,7 +10,7 @@ from luchs_corpus.arrays import Flags, Ints, Keys, bounds_of, owners
 from luchs_corpus.characters import DIGIT, LOWER, PUNCTUATION, UPPER
 from luchs_corpus.records import Record
 from luchs_corpus.tokens import tokenise_phrases
-from luchs_extractor.features import Documents, among
+from luchs_extractor.documents import Documents, among
 from luchs_extractor.phrases import key_phrases
 
 # A document's beginning says what it is about, and the rest would drown that.

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from luchs_corpus.characters import PUNCTUATION
 from luchs_extractor.decoding import Spans
+from luchs_extractor.documents import Documents
 from luchs_extractor.extractors import Extractors
-from luchs_extractor.features import Documents
 from luchs_extractor.values import typed_value, whole_quantity
 
 

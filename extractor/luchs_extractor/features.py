@@ -5,72 +5,19 @@ the tokens at some offsets. A feature is a template with the key that it saw, an
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from luchs_corpus import english
-from luchs_corpus.arrays import Flags, Ints, Keys, owners
+from luchs_corpus.arrays import Flags, Ints, Keys
 from luchs_corpus.characters import DIGIT, UPPER
-from luchs_corpus.records import Record
-from luchs_corpus.tokens import SUFFIX_LENGTH, Tokens, mix, tokenise, tokenise_phrases, word_keys
+from luchs_corpus.tokens import SUFFIX_LENGTH, mix
+from luchs_extractor.documents import Documents
 from luchs_extractor.grouping import combined
-from luchs_extractor.tables import ABSENT, KeyTable
-
-MONTH = np.uint64(int.from_bytes(b"month"))
-
-
-class Documents:
-    """A batch of documents, tokenised once for the classifier and all extractors."""
-
-    def __init__(self, records: Sequence[Record]) -> None:
-        self.records = records
-        self.tokens = tokenise([record.text for record in records])
-
-    @cached_property
-    def titles(self) -> Tokens:
-        return tokenise_phrases([record.title for record in self.records])
-
-    @cached_property
-    def document_of_token(self) -> Ints:
-        return self.tokens.text_of_each()
-
-    @cached_property
-    def sentence_of_token(self) -> Ints:
-        return owners(self.tokens.bounds)
-
-    @cached_property
-    def sentence_rank_of_token(self) -> Ints:
-        return self.tokens.sentence_ranks()[self.sentence_of_token]
-
-    @cached_property
-    def rank_of_token(self) -> Ints:
-        """Each token's number within its document."""
-        firsts = self.tokens.bounds[np.searchsorted(self.tokens.texts, self.tokens.texts)]
-        return np.arange(len(self.tokens.words)) - firsts[self.sentence_of_token]
-
-    @cached_property
-    def place_in_sentence(self) -> Ints:
-        return np.arange(len(self.tokens.words)) - self.tokens.bounds[self.sentence_of_token]
-
-    @cached_property
-    def shapes(self) -> Keys:
-        """The tokens' shapes, with one of its own for the names of months."""
-        return np.where(among(self.tokens.words, english.MONTHS), MONTH, self.tokens.shapes)
-
-    @cached_property
-    def in_title(self) -> Flags:
-        in_titles = KeyTable(combined(self.titles.words, self.titles.text_of_each()))
-        return in_titles.holds(combined(self.tokens.words, self.document_of_token))
-
-    def spelling(self, start: int, end: int) -> str:
-        """The text from one token up to another."""
-        return self.records[int(self.document_of_token[start])].text[
-            self.tokens.starts[start] : self.tokens.ends[end - 1]
-        ]
+from luchs_extractor.tables import ABSENT
 
 
 class Trait(NamedTuple):
@@ -93,15 +40,6 @@ def _word_pairs(documents: Documents) -> Keys:
     return pairs
 
 
-def among(words: Keys, listed: frozenset[str] | tuple[str, ...]) -> Flags:
-    return _table(listed).holds(words)
-
-
-@cache
-def _table(words: frozenset[str] | tuple[str, ...]) -> KeyTable:
-    return KeyTable(word_keys(sorted(words)))
-
-
 def _in_brackets(documents: Documents) -> Flags:
     tokens = documents.tokens
     steps = (tokens.shapes == ord("(")).astype(np.int32) - (tokens.shapes == ord(")"))
@@ -120,35 +58,65 @@ def _coarsely(count: Callable[[Documents], Ints]) -> Trait:
     )
 
 
-WORD = Trait(lambda d: d.tokens.words, lambda d, token: d.spelling(token, token + 1).lower())
-PAIR = Trait(_word_pairs, lambda d, token: d.spelling(token - 1, token + 1).lower())
-SHAPE = Trait(lambda d: d.shapes, lambda d, token: int(d.shapes[token]).to_bytes(8).lstrip(b"\0").decode())
-SUFFIX = Trait(lambda d: d.tokens.suffixes, lambda d, token: d.spelling(token, token + 1).lower()[-SUFFIX_LENGTH:])
+def _spell_word(documents: Documents, token: int) -> str:
+    return documents.spelling(token, token + 1).lower() if token >= 0 else ""
 
-_WORD_AND_CONTEXT = (
-    Template("word", WORD),
-    Template("within 5 words after", WORD, range(-5, 0)),
-    Template("within 5 words before", WORD, range(1, 6)),
+
+def _spell_shape(documents: Documents, token: int) -> str:
+    return int(documents.shapes[token % len(documents.shapes)]).to_bytes(8).lstrip(b"\0").decode()
+
+
+def _word_at(find: Callable[[Documents], Ints]) -> Trait:
+    return Trait(lambda d: d.words_at(find(d)), lambda d, token: _spell_word(d, find(d)[token]))
+
+
+def _shapes_around(documents: Documents) -> Keys:
+    """A sentence's ends have no neighbours."""
+    before, after = np.roll(documents.shapes, 1), np.roll(documents.shapes, -1)
+    before[documents.tokens.bounds[:-1]] = after[documents.tokens.bounds[1:] - 1] = 0
+    return combined(before, documents.shapes, after)
+
+
+WORD = Trait(lambda d: d.tokens.words, _spell_word)
+PAIR = Trait(_word_pairs, lambda d, token: d.spelling(token - 1, token + 1).lower())
+SHAPE = Trait(lambda d: d.shapes, _spell_shape)
+SHAPES = Trait(_shapes_around, lambda d, token: " ".join(_spell_shape(d, token + offset) for offset in (-1, 0, 1)))
+SUFFIX = Trait(lambda d: d.tokens.suffixes, lambda d, token: _spell_word(d, token)[-SUFFIX_LENGTH:])
+CUED_SHAPE = Trait(
+    lambda d: combined(d.words_at(d.last_cues), d.shapes),
+    lambda d, token: f"{_spell_word(d, d.last_cues[token])} … {_spell_shape(d, token)}",
 )
+NTH_SHAPE = Trait(
+    lambda d: combined(d.shape_ordinals, d.shapes),
+    lambda d, token: f"{_spell_shape(d, token)} no. {d.shape_ordinals[token] + 1}",
+)
+
 TEMPLATES = {
     "paper": (
-        *_WORD_AND_CONTEXT,
+        Template("word", WORD),
+        Template("within 5 words after", WORD, range(-5, 0)),
+        Template("within 5 words before", WORD, range(1, 6)),
         Template("capitalised", Trait(lambda d: d.tokens.kinds == UPPER)),
         Template("digits", Trait(lambda d: d.tokens.kinds == DIGIT)),
         Template("in the first sentence", Trait(lambda d: d.sentence_rank_of_token == 0)),
     ),
     "default": (
-        *_WORD_AND_CONTEXT,
+        Template("word", WORD),
         Template("just after", WORD, [-1]),
         Template("just before", WORD, [1]),
         Template("2 words after", WORD, [-2]),
         Template("just after the pair", PAIR, [-1]),
         Template("just before the pair", PAIR, [2]),
+        Template("after the cue", _word_at(lambda d: d.last_cues)),
+        Template("in a name after", _word_at(lambda d: d.name_openers)),
         Template("shape", SHAPE),
         Template("just after shape", SHAPE, [-1]),
         Template("just before shape", SHAPE, [1]),
         Template("2 words after shape", SHAPE, [-2]),
         Template("2 words before shape", SHAPE, [2]),
+        Template("amid shapes", SHAPES),
+        Template("cue and shape", CUED_SHAPE),
+        Template("shape", NTH_SHAPE),
         Template("ends in", SUFFIX),
         Template("in the title", Trait(lambda d: d.in_title)),
         Template("in brackets", Trait(_in_brackets)),

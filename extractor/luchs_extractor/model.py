@@ -13,9 +13,10 @@ from luchs_corpus.tally import Tally
 from luchs_extractor.candidates import candidates_of
 from luchs_extractor.classifier import Classification, Classifier
 from luchs_extractor.decoding import Spans
+from luchs_extractor.documents import Documents
 from luchs_extractor.extractors import Extractors
 from luchs_extractor.facts import Fact, facts_of
-from luchs_extractor.features import Documents, featuriser
+from luchs_extractor.features import featuriser
 from luchs_extractor.judge import Judge
 from luchs_extractor.storage import StoredModel
 

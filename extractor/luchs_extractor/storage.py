@@ -92,7 +92,10 @@ class StoredModel:
         block = self._bytes[part.start : part.end]
         if xxh3_64_hexdigest(block) != part.checksum:
             raise self._damaged(f"{self._manifest.parts_file} fails its checksum")
-        return unpack(block, kind)
+        try:
+            return unpack(block, kind)
+        except msgspec.ValidationError as error:
+            raise self._damaged(str(error)) from None
 
     def _damaged(self, cause: str) -> StoreError:
         return StoreError(f"The model in {self.folder} is damaged: {cause}. Restore it from a copy, or train it again.")

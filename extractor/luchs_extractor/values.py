@@ -98,7 +98,7 @@ def is_code(found: re.Match[str]) -> bool:
 @lru_cache(maxsize=1 << 16)
 def typed_value(text: str, numeric: bool) -> Value:
     """An ISO date; for a numeric attribute, a number with its unit; or else the text with its spacing cleaned."""
-    if (found := DATE.fullmatch(text)) and len(dates := iso_dates(found)) == 1:
+    if not text[-2:].isalpha() and (found := DATE.fullmatch(text)) and len(dates := iso_dates(found)) == 1:
         return Value(dates[0], None, f"@{dates[0]}")
     if numeric and (found := QUANTITY.fullmatch(text)) and not is_code(found):
         number, unit = amount(found), found["currency"] or found["unit"]

@@ -3,7 +3,8 @@ import numpy as np
 from luchs import Record
 from luchs_corpus.tokens import tokenise
 from luchs_extractor.document_features import KIND_BITS, document_features
-from luchs_extractor.features import Documents, featuriser
+from luchs_extractor.documents import Documents
+from luchs_extractor.features import featuriser
 from luchs_extractor.lexicons import BEGINS, ENDS, Gaussian, Lexicon, Marker
 from luchs_extractor.phrases import key_phrases
 from luchs_extractor.tables import ABSENT

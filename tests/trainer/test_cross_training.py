@@ -1,7 +1,7 @@
 import numpy as np
 
 import luchs
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_trainer.cross_training import cross_marks, learn_by_fold, seed_sets
 from luchs_trainer.examples import find_examples
 from luchs_trainer.folds import FOLDS

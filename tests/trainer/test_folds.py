@@ -1,9 +1,8 @@
 from collections import Counter
 
-from samples import made_up_records
-
 import luchs
 from luchs_trainer.folds import FOLDS, fingerprints, folds_of, without_holdout
+from samples import made_up_records
 
 RECORDS = list(luchs.read(made_up_records(count=100)))
 

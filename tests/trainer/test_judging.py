@@ -3,9 +3,9 @@ from itertools import combinations
 from statistics import fmean
 
 import pytest
-from samples import TOWNS
 
 import luchs
+from samples import TOWNS
 
 NAMES = [f"{first} {last}" for first in ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus") for last in TOWNS]
 

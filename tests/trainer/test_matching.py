@@ -1,7 +1,7 @@
 import pytest
 
 from luchs import Record
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_trainer.examples import find_examples
 from luchs_trainer.matching import match_values
 from luchs_trainer.settings import Settings

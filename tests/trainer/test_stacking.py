@@ -5,7 +5,7 @@ import pytest
 
 import luchs
 from luchs_extractor.decoding import LABELS
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_extractor.lexicons import Marker
 from luchs_trainer.crfs import CrfTrainer, sequences, weights_of
 from luchs_trainer.cross_training import learn_by_fold

@@ -14,7 +14,7 @@ from luchs_corpus.arrays import Flags, Floats, Ints, Keys, bounds_of
 from luchs_corpus.records import Record
 from luchs_extractor.classifier import Classifier, Vectoriser, evidence
 from luchs_extractor.document_features import Bag, document_features, is_page
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_extractor.tables import KeyTable, Rows
 from luchs_trainer.folds import FOLDS, folds_of
 

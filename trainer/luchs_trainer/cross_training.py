@@ -11,7 +11,7 @@ import numpy as np
 
 from luchs_corpus.arrays import Bytes, Floats, Ints
 from luchs_corpus.tokens import Tokens
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_extractor.lexicons import BEGINS, TIERS, Gaussian, Lexicon, Marker
 from luchs_extractor.phrases import key_phrases
 from luchs_indexer.lexicons import Lexicons

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from luchs_corpus.arrays import Ints
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_extractor.reports import AttributeSummary
 from luchs_trainer.matching import Match, Span, match_values
 from luchs_trainer.settings import LEAST_COVERAGE, LEAST_MATCHES, Settings

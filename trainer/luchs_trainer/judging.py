@@ -30,12 +30,12 @@ from luchs_trainer.network import fit_network
 from luchs_trainer.proposals import Proposals
 
 # AdaGrad's step for a clue's three weights: the attribute's own, its name's and everyone's.
-STEPS = np.array([0.035, 0.035, 0.0175])
+STEPS = np.array([0.05, 0.035, 0.0175])
 PASSES = 3
 MOST_WEIGHTS = 1 << 22
 # A blank in a record is often just a gap, so what is proposed for it is only a little bit wrong.
 BLANK_WEIGHT = 0.1
-USUAL_THRESHOLD = 0.3
+USUAL_THRESHOLD = 0.2
 
 
 class Judged(Struct):
@@ -79,11 +79,10 @@ def fit_judge(classes: Sequence[tuple[list[AttributeSummary], Proposals]]) -> Ju
         np.vstack(inputs), pool.right, np.where(pool.filled, 1, BLANK_WEIGHT), pool.folds
     )
 
-    scored = pool.filled & unbeaten(pool.candidates, confidences)
     stated = np.concatenate([proposals.stated.sum(axis=0) for _, proposals in classes])
-    pool, confidences = pool.take(scored), confidences[scored]
-    thresholds = _thresholds(pool.take(confidences >= USUAL_THRESHOLD), stated)
-    found, extracted = _tally(pool.take(confidences >= thresholds[pool.candidates.attributes]), len(stated))
+    facts = unbeaten(pool.candidates, confidences)
+    thresholds = _thresholds(pool.take(facts & (confidences >= USUAL_THRESHOLD)), stated)
+    found, extracted = _tally(pool.take(facts & (confidences >= thresholds[pool.candidates.attributes])), len(stated))
 
     judge = Judge(
         first_attributes={
@@ -163,15 +162,19 @@ def _descend(
 
 
 def _tally(facts: _Pool, attributes: int) -> tuple[Ints, Ints]:
-    """For each attribute, the values found and the values extracted. Two parts of one value count as one."""
+    """For each attribute, the values found and those extracted where it is filled. A value's parts count as one."""
     right = facts.take(facts.right)
     is_new = Groups(right.candidates.documents, right.candidates.attributes).ordinals < right.stated
     found = np.bincount(right.candidates.attributes[is_new], minlength=attributes)
-    return found, found + np.bincount(facts.candidates.attributes[~facts.right], minlength=attributes)
+    return found, found + np.bincount(facts.candidates.attributes[facts.filled & ~facts.right], minlength=attributes)
 
 
 def _thresholds(facts: _Pool, stated: Ints) -> Floats:
-    """With calibrated confidences, F1 is best at a threshold of half that F1. Few examples say little about it."""
+    """With calibrated confidences, F1 is best at a threshold of half that F1, here shrunk where examples are few.
+
+    An attribute that mostly fires on records that leave it blank has to be surer.
+    """
     found, extracted = _tally(facts, len(stated))
-    f1: Floats = (2 * found + 20 * USUAL_THRESHOLD) / (extracted + stated + 10)
-    return np.clip(f1 / 2, 0.15, 0.5).round(2)
+    blanks = np.bincount(facts.candidates.attributes[~facts.filled], minlength=len(stated))
+    f1: Floats = (2 * found + 5) / (extracted + stated + 10)
+    return np.clip(f1 * 0.47 * (1 + BLANK_WEIGHT * blanks / (extracted + 5)), 0.1, 0.5).round(2)

@@ -13,7 +13,7 @@ from luchs_corpus import english
 from luchs_corpus.arrays import distinct
 from luchs_corpus.records import Record
 from luchs_extractor.decoding import LONGEST_SPAN
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_extractor.phrases import find_mentions, key_phrases
 from luchs_extractor.tables import KeyTable
 from luchs_extractor.values import DATE, QUANTITY, amount, is_code, iso_dates

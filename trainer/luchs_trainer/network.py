@@ -11,10 +11,11 @@ from luchs_corpus.arrays import Flags, Floats, Ints, sigmoid
 from luchs_extractor.judge import Network
 from luchs_trainer.folds import FOLDS
 
-WIDTH = 32
+WIDTH = 48
 BATCH = 512
 LEAST_STEPS, LEAST_PASSES = 400, 12
-PENALTY = 3.0
+PENALTY = 8.0
+NEGLIGIBLE = 1e-4
 
 
 def fit_network(inputs: Floats, right: Flags, weights: Floats, folds: Ints) -> tuple[Network, Floats]:
@@ -62,5 +63,7 @@ def _fit(inputs: Floats, right: Flags, weights: Floats, lows: Floats, highs: Flo
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         learner.fit((inputs - means) / spreads, right, sample_weight=weights.astype(np.float32))
     (hidden, output), (biases, bias) = learner.coefs_, learner.intercepts_
-    hidden = hidden / spreads[:, None]
-    return Network(lows, highs, hidden, biases - means @ hidden, output[:, 0], 0.0, float(bias[0]))
+    # The penalty wears unused weights down to subnormal numbers, with which processors are very slow.
+    alive = np.abs(output[:, 0]) > NEGLIGIBLE
+    hidden = (hidden * (np.abs(hidden) > NEGLIGIBLE) / spreads[:, None])[:, alive]
+    return Network(lows, highs, hidden, biases[alive] - means @ hidden, output[alive, 0], 0.0, float(bias[0]))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from luchs_corpus.arrays import Flags, Ints
 from luchs_extractor.candidates import Candidates, candidates_of
 from luchs_extractor.decoding import Spans
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_trainer.agreement import form_of, forms_of
 from luchs_trainer.fitting import Fitted
 from luchs_trainer.matching import match_values

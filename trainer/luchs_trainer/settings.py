@@ -45,7 +45,7 @@ RECIPES = {
         least_occurrences=20,
         phrase_edges=True,
         seen_values=True,
-        floor=0.002,
+        floor=0.0004,
     ),
 }
 

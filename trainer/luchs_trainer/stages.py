@@ -8,7 +8,7 @@ from xxhash import xxh3_128_hexdigest
 
 from luchs_corpus.records import Record
 from luchs_corpus.spool import Spool
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_indexer.lexicons import Lexicons
 from luchs_trainer import classifying
 from luchs_trainer.classifying import Boundaries, Sample, Vectors

@@ -9,7 +9,7 @@ from msgspec import Struct, msgpack
 from xxhash import xxh3_64_intdigest
 
 from luchs_corpus.records import Record
-from luchs_extractor.features import Documents
+from luchs_extractor.documents import Documents
 from luchs_trainer.evaluation.comparison import Comparison
 
 KEPT = 30

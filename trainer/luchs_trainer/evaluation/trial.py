@@ -10,8 +10,8 @@ from msgspec import structs
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
 from luchs_extractor import inspection
+from luchs_extractor.documents import Documents
 from luchs_extractor.facts import Fact
-from luchs_extractor.features import Documents
 from luchs_extractor.model import LoadedModel
 from luchs_extractor.reports import AttributeSummary
 from luchs_extractor.tables import KeyTable

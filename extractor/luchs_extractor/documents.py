@@ -1,0 +1,104 @@
+"""A batch of documents as arrays, with what several stages want to know about each token."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from luchs_corpus import english
+from luchs_corpus.arrays import Flags, Ints, Keys, owners
+from luchs_corpus.characters import LOWER, UPPER
+from luchs_corpus.records import Record
+from luchs_corpus.tokens import Tokens, tokenise, tokenise_phrases, word_keys
+from luchs_extractor.grouping import Groups, combined
+from luchs_extractor.tables import KeyTable
+
+MONTH = np.uint64(int.from_bytes(b"month"))
+
+
+class Documents:
+    """A batch of documents, tokenised once for the classifier and all extractors."""
+
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.records = records
+        self.tokens = tokenise([record.text for record in records])
+
+    @cached_property
+    def titles(self) -> Tokens:
+        return tokenise_phrases([record.title for record in self.records])
+
+    @cached_property
+    def document_of_token(self) -> Ints:
+        return self.tokens.text_of_each()
+
+    @cached_property
+    def sentence_of_token(self) -> Ints:
+        return owners(self.tokens.bounds)
+
+    @cached_property
+    def sentence_rank_of_token(self) -> Ints:
+        return self.tokens.sentence_ranks()[self.sentence_of_token]
+
+    @cached_property
+    def rank_of_token(self) -> Ints:
+        """Each token's number within its document."""
+        firsts = self.tokens.bounds[np.searchsorted(self.tokens.texts, self.tokens.texts)]
+        return np.arange(len(self.tokens.words)) - firsts[self.sentence_of_token]
+
+    @cached_property
+    def place_in_sentence(self) -> Ints:
+        return np.arange(len(self.tokens.words)) - self.tokens.bounds[self.sentence_of_token]
+
+    @cached_property
+    def shapes(self) -> Keys:
+        """The tokens' shapes, with one of its own for the names of months."""
+        return np.where(among(self.tokens.words, english.MONTHS), MONTH, self.tokens.shapes)
+
+    @cached_property
+    def in_title(self) -> Flags:
+        in_titles = KeyTable(combined(self.titles.words, self.titles.text_of_each()))
+        return in_titles.holds(combined(self.tokens.words, self.document_of_token))
+
+    @cached_property
+    def shape_ordinals(self) -> Ints:
+        """Whether a token is its document's first, second, third or a later one of that shape."""
+        return np.minimum(Groups(self.document_of_token, self.shapes).ordinals, 3)
+
+    @cached_property
+    def is_cue(self) -> Flags:
+        """Longer words in lower case are mostly the verbs and nouns that say what a value is."""
+        return (self.tokens.kinds == LOWER) & (self.tokens.ends - self.tokens.starts > 3)
+
+    @cached_property
+    def last_cues(self) -> Ints:
+        return self._last_before(self.is_cue)
+
+    @cached_property
+    def name_openers(self) -> Ints:
+        """For a capitalised token, the one before its run of them; -1 for others."""
+        capitalised = self.tokens.kinds == UPPER
+        return np.where(capitalised, self._last_before(~capitalised), -1)
+
+    def _last_before(self, chosen: Flags) -> Ints:
+        """For each token, the nearest chosen one before it in its sentence, or -1."""
+        last = np.roll(np.maximum.accumulate(np.where(chosen, np.arange(len(chosen)), -1)), 1)
+        return np.where((self.place_in_sentence > 0) & (last >= self.tokens.bounds[self.sentence_of_token]), last, -1)
+
+    def words_at(self, positions: Ints) -> Keys:
+        """Zero at -1."""
+        return np.where(positions < 0, np.uint64(0), self.tokens.words[positions])
+
+    def spelling(self, start: int, end: int) -> str:
+        """The text from one token up to another."""
+        return self.records[int(self.document_of_token[start])].text[
+            self.tokens.starts[start] : self.tokens.ends[end - 1]
+        ]
+
+
+def among(words: Keys, listed: frozenset[str] | tuple[str, ...]) -> Flags:
+    return _table(listed).holds(words)
+
+
+@cache
+def _table(words: frozenset[str] | tuple[str, ...]) -> KeyTable:
+    return KeyTable(word_keys(sorted(words)))
