@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from luchs.settings import default_index
 from luchs_corpus.errors import SettingError
@@ -64,13 +65,11 @@ class Index:
         """Add lists, or those of files, folders and other indexes, and return the generation that holds them."""
         tally = tally or Tally()
         given = [sources] if isinstance(sources, str | os.PathLike | PhraseList | Index) else sources
-        opened: Iterable[Iterable[PhraseList]] = (_lists_of(source, tally, jobs) for source in given)
-        if isinstance(given, list | tuple):
-            opened = list(opened)  # A missing path is refused before any work.
 
         def lists() -> Iterator[PhraseList]:
-            for of_source in opened:
-                for each in of_source:
+            # Files are read together, so that their pages share one pool of workers.
+            for are_files, run in groupby(given, _is_file):
+                for each in _read_files(run, tally, jobs) if are_files else chain.from_iterable(map(_held, run)):
                     tally.count("lists read")
                     yield each
 
@@ -94,10 +93,10 @@ class Index:
 
     def lexicons(self, generation: int | None = None) -> Lexicons:
         """A source that keeps to one generation, by default the one published now."""
-        if self._api and generation is None:
+        if self._api:
             from luchs_lexicon_api.client import RemoteLexicons
 
-            return RemoteLexicons(self._api)
+            return RemoteLexicons(self._api, generation)
         store = self._lists.snapshot(generation)
         return StoreLexicons(store, f"the index {self.location}, generation {store.generation}")
 
@@ -127,16 +126,23 @@ def open_index(location: str | Path | None = None) -> Index:
     return Index(location or default_index())
 
 
-def _lists_of(source: ListSource, tally: Tally, jobs: int | None) -> Iterable[PhraseList]:
-    if isinstance(source, PhraseList):
-        return [source]
-    if isinstance(source, Index):
-        return source.export()
-    if "://" in str(source) or Path(source, HEAD).is_file():
-        return Index(source).export()
+def _is_file(source: ListSource) -> bool:
+    """Or a folder, unless it is an index."""
+    return isinstance(source, str | os.PathLike) and "://" not in str(source) and not Path(source, HEAD).is_file()
+
+
+def _read_files(paths: Iterable[Any], tally: Tally, jobs: int | None) -> Iterator[PhraseList]:
     from luchs_crawler.sources import read_lists
 
-    return read_lists([source], tally, jobs)
+    return read_lists(paths, tally, jobs)
+
+
+def _held(source: ListSource) -> Iterable[PhraseList]:
+    if isinstance(source, PhraseList):
+        return [source]
+    if not isinstance(source, str | os.PathLike | Index):
+        raise SettingError(f"Cannot add a {type(source).__name__}. Give paths, indexes or luchs.PhraseList objects.")
+    return (source if isinstance(source, Index) else Index(source)).export()
 
 
 def _phrases(given: Iterable[str]) -> list[str]:

@@ -1,14 +1,13 @@
-"""Reading lists, and queries of seeds."""
+"""Lists in JSON Lines, tables, text files and dumps."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
-from pathlib import Path
-from typing import Annotated, Any
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
 
-from msgspec import Meta, Struct, field
+from msgspec import Struct
 
 from luchs_corpus.errors import InputError
-from luchs_corpus.files import File, Kind, find_files, one_file
+from luchs_corpus.files import File, Kind
 from luchs_corpus.jsonl import as_text, as_texts, checked_blocks, line_decoder, numbered_lines
 from luchs_corpus.parallel import parallel_map
 from luchs_corpus.problems import Admission, Unusable
@@ -18,13 +17,6 @@ from luchs_corpus.tables import open_table
 from luchs_corpus.tally import Tally
 
 _LIST_ADVICE = 'A list looks like {"items": ["...", "..."], "url": ..., "heading": ...}, and needs its "items".'
-_QUERY_ADVICE = 'A query looks like {"seeds": ["...", "..."], "top": 50, "not": ["..."]}, and needs its "seeds".'
-
-
-class Query(Struct, omit_defaults=True):
-    seeds: list[str]
-    top: int | None = None
-    not_: list[str] = field(name="not", default_factory=list)
 
 
 class _WrittenList(Struct, gc=False):
@@ -34,31 +26,7 @@ class _WrittenList(Struct, gc=False):
     text: Any = None
 
 
-class _WrittenQuery(Struct):
-    seeds: list[Any]
-    top: Annotated[int, Meta(ge=1)] | None = None
-    not_: Any = field(name="not", default=None)
-
-
 _decode_list = line_decoder(_WrittenList)
-_decode_query = line_decoder(_WrittenQuery)
-
-
-def read_lists(sources: Iterable[str | Path], tally: Tally, jobs: int | None = None) -> Iterator[PhraseList]:
-    """The lists in files and folders, unfiltered. A missing path is refused before the first list is asked for."""
-    found = [find_files(source) for source in sources]
-    return chain.from_iterable(file_lists(file, tally, jobs, len(files) == 1) for files in found for file in files)
-
-
-def read_queries(source: str | Path) -> Iterator[Query]:
-    """The queries in a file of JSON Lines. Answers go by position, so a bad line is refused, not skipped."""
-    file = one_file(source)
-    for first, block in checked_blocks(file, _parse_query, "query", _QUERY_ADVICE):
-        for number, line in numbered_lines(first, block):
-            try:
-                yield _parse_query(line)
-            except Unusable as problem:
-                raise InputError(f"{file.at(number)}: {problem}. {_QUERY_ADVICE}") from None
 
 
 def file_lists(file: File, tally: Tally, jobs: int | None, alone: bool) -> Iterator[PhraseList]:
@@ -72,8 +40,6 @@ def file_lists(file: File, tally: Tally, jobs: int | None, alone: bool) -> Itera
             yield from _paragraphs(file, tally, alone)
         case Kind.DUMP:
             yield from _dump_lists(file, tally, jobs)
-        case Kind.HTML | Kind.WARC:  # `luchs_crawler.sources` takes these
-            tally.skip("a web page that was not harvested", str(file))
         case Kind.UNKNOWN:
             tally.skip("a file of unknown kind", str(file))
 
@@ -94,13 +60,6 @@ def _parse_list(line: bytes) -> PhraseList:
     if written.text is not None:
         raise Unusable("a record, not a list", "records are for `luchs train`")
     raise Unusable("no items")
-
-
-def _parse_query(line: bytes) -> Query:
-    written = _decode_query(line)
-    if not (seeds := as_texts(written.seeds)):
-        raise Unusable("no seeds")
-    return Query(seeds, written.top, as_texts(written.not_))
 
 
 def _columns(file: File, tally: Tally) -> Iterator[PhraseList]:

@@ -18,6 +18,9 @@ from luchs_indexer.store import Store
 from luchs_indexer.tiers import tier_sizes
 from luchs_indexer.voting import Ballot, best_first, places_in, support, vote
 
+Spelt = Iterator[tuple[int, str]]
+"""Places in a ballot, with their phrases."""
+
 ENOUGH_SUPPORT = 0.5
 LISTS_SHOWN = 3
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -36,15 +39,16 @@ def expand(store: Store, query: Query) -> Expansion:
         ballot = Ballot.of(store, lists)
     else:
         ballot, weights = vote(store, seeds, negatives)
-    votes = ballot.votes(weights) * ~ballot.among(np.concatenate([seeds, negatives]))
+    given = ballot.among(np.concatenate([seeds, negatives]))
+    votes = ballot.votes(weights) * ~given
     ranked = best_first(votes)
     backing = support(ballot, seeds, len(wanted), ranked, votes)
 
     spelt = _spelt(store, ballot, ranked, query.top)
     if query.ranking == "default":
-        spelt = _without_variants(spelt, ballot, [*wanted, *unwanted])
+        spelt = _without_variants(spelt, ballot, _spelt(store, ballot, given.nonzero()[0], len(given)))
         votes = votes * backing / (votes.max() or 1)
-    chosen = dict(islice(spelt, query.top))
+    chosen = dict(islice(spelt, min(query.top, len(ranked))))
     places = np.fromiter(chosen, np.int64, len(chosen))
     phrases = list(
         map(
@@ -69,24 +73,24 @@ def _check(query: Query, contradictory: set[str]) -> None:
         raise SettingError(f"'{max(contradictory)}' is both a seed and unwanted. Leave it out of one.")
 
 
-def _spelt(store: Store, ballot: Ballot, places: Ints, top: int) -> Iterator[tuple[int, str]]:
+def _spelt(store: Store, ballot: Ballot, places: Ints, top: int) -> Spelt:
     block = top + 10
     for start in range(0, len(places), block):
         some = places[start : start + block]
         yield from zip(some.tolist(), store.spellings(ballot.phrases[some]), strict=True)
 
 
-def _without_variants(spelt: Iterator[tuple[int, str]], ballot: Ballot, given: list[str]) -> Iterator[tuple[int, str]]:
+def _without_variants(spelt: Spelt, ballot: Ballot, given: Spelt) -> Spelt:
     """Of "Malmö" and "Malmo", only the better. But if a list holds both "Adam" and "Adams", they are two things."""
-    of_given, firsts = set(map(_loose, given)), dict[str, int]()
+    firsts = {_loose(spelling): place for place, spelling in given}
     for place, spelling in spelt:
-        form = _loose(phrase_key(spelling))
-        first = firsts.setdefault(form, place)
-        if form not in of_given and (first == place or ballot.share_a_list(first, place)):
+        first = firsts.setdefault(_loose(spelling), place)
+        if first == place or ballot.share_a_list(first, place):
             yield place, spelling
 
 
-def _loose(key: str) -> str:
+def _loose(spelling: str) -> str:
+    key = phrase_key(spelling)
     if not key.isascii():
         key = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
     return english.singular(key.removeprefix(english.DEFINITE_ARTICLE + " ")).replace(" ", "")

@@ -1,8 +1,7 @@
 """The command that expands seeds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
-from functools import partial
 from itertools import chain, islice
 from typing import Annotated, Any
 
@@ -70,28 +69,29 @@ def expand(
 
     Example: luchs expand France Spain Italy --top 10 --index my-index
     """
-    from luchs_corpus.list_sources import Query as WrittenQuery
-    from luchs_corpus.list_sources import read_queries
-
     if bool(seeds) == bool(batch):
         raise SettingError("Give either seeds or --batch FILE.")
     if tiers is not None and (not_ or evidence):
         raise SettingError("The paper's tiers take neither --not nor --evidence. Leave out --tiers to rank instead.")
     lexicons = luchs.open_index(index).lexicons()
-    written = read_queries(batch) if batch else iter([WrittenQuery(seeds or [])])
-    blocks = iter(lambda: list(islice(written, QUERIES_AT_ONCE)), [])
+    answers: Iterator[Any]
+    if tiers is None:
+        results = Output(_PhraseRow, format, output, ["phrase", "score", "tier", *["pages"] * evidence])
+        answers = _answers(lexicons.expand, Query(seeds or [], top, not_ or [], ranking.value, evidence), batch)
+    else:
+        results = Output(_TierRow, format, output, ["tier", "lists", "threshold", "phrase"])
+        answers = _answers(lexicons.tiers, TierQuery(seeds or [], tiers), batch)
     with reporting(bars=False) as (tally, _):
-        if tiers is None:
-            results = Output(_PhraseRow, format, output, ["phrase", "score", "tier", *["pages"] * evidence])
-            ask = partial(Query, ranking=ranking.value, evidence=evidence)
-            asked = ([ask(each.seeds, each.top or top, each.not_ + (not_ or [])) for each in block] for block in blocks)
-            answers: Iterator[Any] = chain.from_iterable(map(lexicons.expand, asked))
-        else:
-            results = Output(_TierRow, format, output, ["tier", "lists", "threshold", "phrase"])
-            answers = chain.from_iterable(lexicons.tiers([TierQuery(each.seeds, tiers) for each in b]) for b in blocks)
-        answers = _noted(answers, tally)
-        rows = _phrase_rows if tiers is None else _tier_rows
+        answers, rows = _noted(answers, tally), _phrase_rows if tiers is None else _tier_rows
         results.write(answers if results.format == Format.jsonl else chain.from_iterable(map(rows, answers)))
+
+
+def _answers(answer: Callable[[list[Any]], list[Any]], query: Any, batch: str | None) -> Iterator[Any]:
+    from luchs_indexer.query_files import read_queries
+
+    queries = read_queries(batch, query) if batch else iter([query])
+    while block := list(islice(queries, QUERIES_AT_ONCE)):
+        yield from answer(block)
 
 
 def _noted(answers: Iterator[Any], tally: Tally) -> Iterator[Any]:

@@ -1,9 +1,9 @@
 import pytest
 
 from luchs_corpus.errors import InputError
-from luchs_corpus.list_sources import Query, read_lists, read_queries
 from luchs_corpus.records import PhraseList
 from luchs_corpus.tally import Tally
+from luchs_crawler.sources import read_lists
 from reading import json_lines, write
 
 
@@ -72,14 +72,3 @@ def test_a_source_with_no_list_is_refused(tmp_path, name, content, cause):
 def test_a_missing_source_is_refused_before_any_list(tmp_path):
     with pytest.raises(InputError, match="no file or folder"):
         read_lists([write(tmp_path / "a.txt", "fig"), tmp_path / "b.txt"], Tally())
-
-
-def test_queries_are_read_whatever_their_file_is_called(tmp_path):
-    path = write(tmp_path / "queries", json_lines({"seeds": ["a", 1], "id": 4}, {"seeds": ["b"], "top": 5, "not": "c"}))
-    assert list(read_queries(path)) == [Query(["a", "1"]), Query(["b"], 5, ["c"])]
-
-
-@pytest.mark.parametrize("bad", [{}, {"seeds": []}, {"seeds": "a"}, {"seeds": ["a"], "top": 0}])
-def test_a_bad_query_is_refused(tmp_path, bad):
-    with pytest.raises(InputError, match=r"q\.jsonl:2: .*A query looks like"):
-        list(read_queries(write(tmp_path / "q.jsonl", json_lines({"seeds": ["a"]}, bad))))

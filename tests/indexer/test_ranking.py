@@ -55,6 +55,7 @@ def test_negative_seeds_steer_away_from_a_sense(index, unwanted, wanted):
 def test_variants_of_seeds_and_of_better_phrases_are_left_out(index):
     assert not {"Plums", "Quinces", "Cherries"} & set(phrases(index.expand(["apple", "pear", "plum"])))
     assert {"Adam", "Adams"} < set(phrases(index.expand("Addams")))
+    assert "Adam" in phrases(index.expand("Adams", top=10**30))
 
 
 @pytest.mark.parametrize("seeds", [["accountant", "nurse", "software engineer"], ["nurse"], ["unheard of"], ["?"], []])
