@@ -36,6 +36,7 @@ def _parse(defaults: Asked, line: bytes) -> Asked:
         raise Unusable("no list of seeds")
     written |= {key: as_texts(written[key]) for key in ("seeds", "not") if key in written}
     try:
-        return msgspec.convert(msgspec.to_builtins(defaults) | written, type(defaults))
+        # Not strict, since the decoder keeps fractions as the text that they were written in.
+        return msgspec.convert(msgspec.to_builtins(defaults) | written, type(defaults), strict=False)
     except msgspec.ValidationError as error:
         raise Unusable("not a query of this kind", str(error)) from None

@@ -4,10 +4,10 @@ import pytest
 
 from dumps import page, write_dump
 from luchs_corpus.inputs import Sources
-from luchs_corpus.list_sources import read_lists
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.spool import read_records
 from luchs_corpus.tally import Tally
+from luchs_crawler.sources import read_lists
 
 EIGER = """{{Infobox peak|range=[[Bernese Alps]]}}
 The '''Eiger''' is a mountain in the Bernese Alps, above the village of Grindelwald.

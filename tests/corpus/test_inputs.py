@@ -10,10 +10,10 @@ import pytest
 
 from luchs_corpus.errors import InputError
 from luchs_corpus.inputs import is_dump, shards
-from luchs_corpus.list_sources import read_lists
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.tally import Tally
+from luchs_crawler.sources import read_lists
 from reading import read, write
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
