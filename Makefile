@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo lint test test-all
+.PHONY: install opensearch demo lint test test-all
 
 install: .venv/installed
 
@@ -9,6 +9,9 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
+
+opensearch: install
+	$(BIN)/python tests/opensearch.py
 
 demo: install
 	$(BIN)/luchs demo
@@ -19,8 +22,8 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
+test: lint opensearch
 	$(BIN)/pytest
 
-test-all: lint
+test-all: lint opensearch
 	$(BIN)/pytest -m ''

@@ -1,9 +1,11 @@
 import os
+import secrets
 
 import pytest
 from hypothesis import settings
 
 import luchs
+from opensearch import temporary_opensearch
 from samples import EXAMPLES
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -33,3 +35,16 @@ def sample_model(tmp_path_factory, sample_index):
     folder = tmp_path_factory.mktemp("sample") / "model"
     luchs.train(EXAMPLES / "records.jsonl", folder, index=sample_index, jobs=1)
     return folder
+
+
+@pytest.fixture(scope="session")
+def opensearch():
+    """One real server for the whole run, which no test may stop."""
+    with temporary_opensearch() as server:
+        yield server
+
+
+@pytest.fixture
+def engine_location(opensearch):
+    """The URL of an index that does not exist yet."""
+    return f"opensearch+{opensearch.url}/test-{secrets.token_hex(4)}"

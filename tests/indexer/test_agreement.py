@@ -16,7 +16,7 @@ from xxhash import xxh3_64_intdigest
 from luchs_corpus.phrases import phrase_key
 from luchs_corpus.records import PhraseList
 from luchs_corpus.tally import Tally
-from luchs_indexer.embedded import EmbeddedIndex, batches, derive
+from luchs_indexer.embedded import EmbeddedIndex, batches, derive, preselection
 from luchs_indexer.tiers import Tier, tiers
 
 WORDS = ["ash", "Ash", "ASH", "ash.", "elm", "Elm", "ELM", "oak", "Oak", "fir", "yew", "Ölbaum", "C", "C++", "松", "-"]
@@ -87,6 +87,7 @@ def new_index():
         tempfile.TemporaryDirectory() as folder,
         patch.object(batches, "PHRASES_PER_BATCH", 12),
         patch.object(derive, "VALUES_PER_BLOCK", 5),
+        patch.object(preselection, "FEW_LISTS", 1),
     ):
         yield EmbeddedIndex(Path(folder))
 

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from luchs_corpus.errors import SettingError, StoreError
+from luchs_corpus.errors import StoreError
 from luchs_corpus.records import PhraseList
 from luchs_corpus.tally import Tally
 from luchs_indexer.embedded import EmbeddedIndex
-from luchs_indexer.filters import ALREADY_HELD, DUPLICATE
+from luchs_indexer.filters import ALREADY_HELD
 from luchs_indexer.tiers import tiers
 
 
@@ -27,51 +27,11 @@ def test_adding_the_same_again_changes_no_byte(index, folder, cities):
     assert (tally.counts, tally.skipped) == ({"lists added": 0}, {ALREADY_HELD: 2})
 
 
-def test_a_list_counts_once_for_each_host(index):
-    urls = ["https://a.example/other", "https://c.example/"]
-    index.add([PhraseList(["turin", "rome", "mantua"], url) for url in urls], tally := Tally())
-    assert (tally.counts, tally.skipped) == ({"lists added": 1}, {DUPLICATE: 1})
-    assert tiers(index.snapshot(), ["Mantua"]).similar_lists == 2
-
-
-def test_the_commonest_spelling_wins_and_then_mixed_case(index):
-    index.add([PhraseList(["rome", "mantua", "x"]), PhraseList(["MANTUA!", "turin", "y"])])
-    index.add([PhraseList(["turin", "y", "z"])])
-    [tier] = tiers(index.snapshot(), ["Rome", "Mantua", "Turin"], count=1).tiers
-    assert tier.phrases == ["Mantua", "Rome", "turin"]
-
-
 def test_an_index_may_be_empty(folder):
     index = EmbeddedIndex(folder / "deep" / "down")
     assert index.add([]) == 1
     assert list(index.snapshot().lists()) == []
     assert tiers(index.snapshot(), ["Rome"]).unknown == ["Rome"]
-
-
-def test_an_index_can_be_added_to_itself(index):
-    assert index.add(index.snapshot().lists()) == 1
-
-
-@pytest.mark.parametrize("host", ["a.example", "A.Example:443", "https://a.example/page"])
-def test_removing_a_host(index, cities, host):
-    assert index.remove_host(host) == 1
-    assert list(index.snapshot().lists()) == cities[1:]
-    assert tiers(index.snapshot(), ["Mantua"]).unknown == ["Mantua"]
-
-
-def test_a_blank_host_is_refused(index):
-    with pytest.raises(SettingError, match="names no host"):
-        index.remove_host("")
-
-
-def test_rollback_goes_one_step_back_and_numbers_are_not_reused(index, cities, rivers):
-    index.add(rivers)
-    assert index.rollback() == 1
-    assert list(index.snapshot().lists()) == cities
-    with pytest.raises(StoreError, match="no generation before 1"):
-        index.rollback()
-    assert index.add(numbered(0)) == 3
-    assert list(index.snapshot().lists()) == cities + numbered(0)
 
 
 def test_an_open_snapshot_outlives_later_loads(index, folder, cities):

@@ -1,6 +1,6 @@
 """What a generation's index holds: a document for each list and for each phrase, and a manifest in its mapping."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 from luchs_corpus.arrays import Ints
 from luchs_corpus.records import PhraseList
 from luchs_indexer.embedded import Snapshot
+from luchs_indexer.ragged import Ragged
 from luchs_indexer.store import Stats
 
 FORMAT_VERSION = 1
@@ -62,6 +63,15 @@ class PhraseDocument(Struct, gc=False):
     number: int = msgspec.field(name="phrase")
     spelling: str
     count: int
+
+
+def lengths_of(lists: Collection[PackedList]) -> Ints:
+    return np.array([len(each.phrases) for each in lists], np.int64) // np.dtype(NUMBER).itemsize
+
+
+def phrases_of(lists: Collection[PackedList]) -> Ragged:
+    phrases = np.frombuffer(bytearray().join([each.phrases for each in lists]), NUMBER)
+    return Ragged.of_lengths(phrases, lengths_of(lists))
 
 
 def phrase_id(key_hash: int) -> str:

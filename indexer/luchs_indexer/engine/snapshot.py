@@ -14,15 +14,23 @@ from luchs_corpus.errors import StoreError
 from luchs_corpus.records import PhraseList
 from luchs_indexer.engine.cache import Cache
 from luchs_indexer.engine.connection import Connection
-from luchs_indexer.engine.documents import FORMAT_VERSION, NUMBER, Manifest, PackedList, PhraseDocument, phrase_id
+from luchs_indexer.engine.documents import (
+    FORMAT_VERSION,
+    Manifest,
+    PackedList,
+    PhraseDocument,
+    lengths_of,
+    phrase_id,
+    phrases_of,
+)
+from luchs_indexer.engine.last_read import LastRead
 from luchs_indexer.engine.search import Searcher
 from luchs_indexer.engine.settings import Address
 from luchs_indexer.identity import content_hashes
 from luchs_indexer.ragged import Ragged
 from luchs_indexer.store import Preselection, Stats
 
-KEYS_CACHED = 50_000
-PHRASES_CACHED = 500_000
+PHRASES_CACHED = 100_000
 POSTINGS_CACHED = 1_000_000
 
 
@@ -35,9 +43,9 @@ class EngineSnapshot:
         self._manifest = self._read_manifest()
         self.generation = self._manifest.stats.generation
         self.fingerprint = self._manifest.fingerprint
-        self._keys = Cache[str, PhraseDocument | None](KEYS_CACHED)
-        self._counts = Cache[int, int](PHRASES_CACHED)
-        self._spellings = Cache[int, str](PHRASES_CACHED)
+        self._keys = Cache[str, PhraseDocument | None](PHRASES_CACHED)
+        self._phrases = Cache[int, PhraseDocument](PHRASES_CACHED)
+        self._last_read = LastRead()
         self._holders = Cache[int, Ints](POSTINGS_CACHED)
         self._lists = Cache[int, PackedList](POSTINGS_CACHED)
 
@@ -81,19 +89,17 @@ class EngineSnapshot:
         return Ragged.of_lengths(np.concatenate([np.empty(0, np.uint32), *rows]), lengths)
 
     def counts(self, phrases: Ints) -> Ints:
-        def fetch(numbers: list[int]) -> dict[int, int]:
-            return {number: phrase.count for number, phrase in self._fetch_phrases(numbers).items()}
-
-        return np.array(self._counts.get(phrases.tolist(), fetch), np.int64)
+        if (places := self._last_read.places(phrases)) is not None:
+            return self._last_read.counts[places].astype(np.int64)
+        return np.array([phrase.count for phrase in self._documents(phrases.tolist())], np.int64)
 
     def spellings(self, phrases: Ints) -> list[str]:
-        def fetch(numbers: list[int]) -> dict[int, str]:
-            return {number: phrase.spelling for number, phrase in self._fetch_phrases(numbers).items()}
-
-        return self._spellings.get(phrases.tolist(), fetch)
+        if (places := self._last_read.places(phrases)) is not None:
+            return list(map(self._last_read.spellings.__getitem__, places.tolist()))
+        return [phrase.spelling for phrase in self._documents(phrases.tolist())]
 
     def lengths(self, lists: Ints) -> Ints:
-        return _lengths(self._packed(lists))
+        return lengths_of(self._packed(lists))
 
     def hosts(self, lists: Ints) -> Ints:
         return np.array([each.host for each in self._packed(lists)], np.uint64)
@@ -105,15 +111,9 @@ class EngineSnapshot:
         return np.array([each.hash for each in self._packed(lists)], np.uint64)
 
     def phrases(self, lists: Ints) -> Ragged:
-        """Also readies these phrases' counts and spellings, which are asked for next."""
         packed = self._packed(lists)
-        phrases = _phrases(packed)
-        if packed:
-            numbers = phrases.values.tolist()
-            counts = np.frombuffer(b"".join([each.counts for each in packed]), NUMBER).tolist()
-            spellings = "\n".join([each.spellings for each in packed]).split("\n")
-            self._counts.keep(dict(zip(numbers, counts, strict=True)))
-            self._spellings.keep(dict(zip(numbers, spellings, strict=True)))
+        phrases = phrases_of(packed)
+        self._last_read.keep(packed, phrases.values)
         return phrases
 
     def _read_manifest(self) -> Manifest:
@@ -131,45 +131,45 @@ class EngineSnapshot:
     def _look_up(self, keys: Sequence[str]) -> list[PhraseDocument | None]:
         return self._keys.get(keys, self._fetch_keys)
 
+    def _documents(self, phrases: list[int]) -> list[PhraseDocument]:
+        return self._phrases.get(phrases, self._fetch_phrases)
+
     def _packed(self, lists: Ints) -> list[PackedList]:
         return self._lists.get(lists.tolist(), self._fetch_lists)
 
     def _fetch_keys(self, keys: list[str]) -> dict[str, PhraseDocument | None]:
         ids = list(map(phrase_id, content_hashes(keys).tolist()))
         found = self._searcher.phrases("_id", ids)
-        self._keep_phrases(found.values())
+        self._phrases.keep({phrase.number: phrase for phrase in found.values()})
         self._keys.keep(phrases := dict(zip(keys, map(found.get, ids), strict=True)))
         return phrases
 
     def _fetch_phrases(self, numbers: list[int]) -> dict[int, PhraseDocument]:
         phrases = {phrase.number: phrase for phrase in self._searcher.phrases("phrase", numbers).values()}
         self._require(numbers, phrases)
-        self._keep_phrases(phrases.values())
+        self._phrases.keep(phrases)
         return phrases
 
     def _fetch_lists(self, numbers: list[int]) -> dict[int, PackedList]:
-        lists = self._searcher.lists("list", numbers)
+        lists = self._searcher.lists("list", numbers, len(numbers))
         self._require(numbers, lists)
         self._keep_lists(lists.values())
         return lists
 
     def _fetch_holders(self, phrases: list[int]) -> dict[int, Ints]:
-        lists = self._searcher.lists("phrases", self.spellings(np.array(phrases))).values()
+        spellings, counts = self.spellings(np.array(phrases)), self.counts(np.array(phrases))
+        lists = self._searcher.lists("phrases", spellings, int(counts.sum())).values()
         self._keep_lists(lists)
         postings = _holders_among(lists, phrases)
-        if not np.array_equal(postings.lengths(), self.counts(np.array(phrases))):
+        if not np.array_equal(postings.lengths(), counts):
             raise self._searcher.damaged()
         holders = dict(zip(phrases, np.split(postings.values, postings.offsets[1:-1]), strict=True))
         # An empty array takes the room of some thirty postings.
         self._holders.keep(holders, len(postings.values) + 30 * len(holders))
         return holders
 
-    def _keep_phrases(self, phrases: Collection[PhraseDocument]) -> None:
-        self._counts.keep({phrase.number: phrase.count for phrase in phrases})
-        self._spellings.keep({phrase.number: phrase.spelling for phrase in phrases})
-
     def _keep_lists(self, lists: Collection[PackedList]) -> None:
-        self._lists.keep({each.number: each for each in lists}, int(_lengths(lists).sum()))
+        self._lists.keep({each.number: each for each in lists}, int(lengths_of(lists).sum()))
 
     def _require(self, numbers: list[int], found: Collection[int]) -> None:
         if not all(number in found for number in numbers):
@@ -180,17 +180,9 @@ def _reopen(address: Address, index: str) -> EngineSnapshot:
     return EngineSnapshot(Connection(address), index)
 
 
-def _lengths(lists: Collection[PackedList]) -> Ints:
-    return np.array([len(each.phrases) for each in lists], np.int64) // np.dtype(NUMBER).itemsize
-
-
-def _phrases(lists: Collection[PackedList]) -> Ragged:
-    return Ragged.of_lengths(np.frombuffer(bytearray().join([each.phrases for each in lists]), NUMBER), _lengths(lists))
-
-
 def _holders_among(lists: Collection[PackedList], phrases: list[int]) -> Ragged:
     """For each phrase, those of `lists` that hold it, ascending."""
-    values, offsets = _phrases(lists)
+    values, offsets = phrases_of(lists)
     holders = np.array([each.number for each in lists], np.uint32)[owners(offsets)]
     places = np.flatnonzero(np.isin(values, phrases))
     places = places[np.lexsort((holders[places], values[places]))]
