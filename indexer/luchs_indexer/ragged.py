@@ -55,6 +55,9 @@ def run_starts(values: Ints) -> Ints:
 
 
 def first_places(values: Ints) -> Ints:
-    """Where each distinct value first occurs, in order of place."""
-    order = values.argsort()
-    return np.sort(np.minimum.reduceat(order, run_starts(values[order])))
+    """Where each distinct value, which must fit in 32 bits, first occurs, in order of place."""
+    # Sorting pairs packed into one number is several times faster than `argsort`.
+    pairs = values.astype(np.uint64) << np.uint64(32)
+    pairs |= np.arange(len(values), dtype=np.uint64)
+    pairs.sort()
+    return np.sort(pairs[run_starts(pairs >> np.uint64(32))].astype(np.uint32)).astype(np.intp)

@@ -65,8 +65,17 @@ def most_similar(store: Store, similar: Similar, number: int) -> Similar:
     if 0 < number < len(lists):
         is_high = cosines >= np.partition(cosines, -number)[-number]
         lists, cosines = lists[is_high], cosines[is_high]
-    best = np.lexsort((store.hashes(lists), -cosines))[:number]
+    best = _ranked(cosines, store.hashes(lists))[:number]
     return Similar(lists[best], cosines[best], unknown)
+
+
+def _ranked(cosines: Floats, hashes: Ints) -> Ints:
+    """`np.lexsort((hashes, -cosines))`, from NumPy's vectorised sorts, which are several times faster."""
+    by_hash = hashes.argsort()
+    costs = -cosines[by_hash]
+    order = costs.argsort()
+    ranks = np.diff(costs[order], prepend=-np.inf).astype(np.bool_).cumsum()
+    return by_hash.take(np.sort(ranks << 32 | order) & 0xFFFFFFFF)
 
 
 def _distinct_keys(key_of: dict[str, str]) -> list[str]:
