@@ -75,7 +75,8 @@ def _ranked(cosines: Floats, hashes: Ints) -> Ints:
     costs = -cosines[by_hash]
     order = costs.argsort()
     ranks = np.diff(costs[order], prepend=-np.inf).astype(np.bool_).cumsum()
-    return by_hash.take(np.sort(ranks << 32 | order) & 0xFFFFFFFF)
+    places: Ints = np.sort(ranks << 32 | order) & 0xFFFFFFFF
+    return by_hash[places]
 
 
 def _distinct_keys(key_of: dict[str, str]) -> list[str]:
