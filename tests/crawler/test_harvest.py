@@ -68,6 +68,23 @@ def test_nested_lists_come_apart_in_page_order():
         ("Oslo †", "Oslo"),
         ("Oslo<sup>*</sup>", "Oslo"),
         ("4<sup>th</sup> Avenue", "4th Avenue"),
+        ("Rome<sup>1</sup>", "Rome"),
+        ("<a>Rome</a><sup>1, 2</sup>", "Rome"),
+        ("Bern<sup>a</sup>", "Bern"),
+        ("UK<sup><small>2</small></sup>", "UK"),
+        ("Apollo 11<sup>3</sup>", "Apollo 11"),
+        ("Riga*", "Riga"),
+        ("Riga **,", "Riga"),
+        ("Rome¹", "Rome"),
+        ("Sagittarius A*", "Sagittarius A*"),
+        ("1<sup><small>st</small></sup> Army", "1st Army"),
+        ("km<sup>2</sup>", "km2"),
+        ("km²", "km²"),
+        ("Ca<sup>2+</sup>", "Ca2+"),
+        ("<sup>14</sup>C dating", "14C dating"),
+        ("M<sup>c</sup>Donald", "McDonald"),
+        ('apple<a style="display:none">X</a>', "apple"),
+        ("apple<b hidden><i hidden>X</i></b>", "apple"),
         ("<b>O</b>slo", "Oslo"),
         ("New<br>York", "New York"),
         ("<p>New</p><p>York</p>", "New York"),
@@ -96,6 +113,28 @@ def test_columns_follow_spans_and_take_the_lowest_header():
         ("City", ["Paris", "Lyon", "Rome"]),
         ("River", ["Seine", "Rhône", "Saône", "Tiber"]),
     ]
+
+
+def test_hidden_rows_and_cells_are_not_read():
+    html = """<table><tr><th>City<th>Land<tr style="display:none"><td>Atlantis<td>Sea
+        <tr><td hidden>key<td>Rome<td>Italy<tr><td style="visibility:hidden">Bergen<td>Norway
+        <tr><td>Bern<td>Switzerland</table>"""
+    assert found(html) == [("City", ["Rome", "Bern"]), ("Land", ["Italy", "Norway", "Switzerland"])]
+
+
+def test_a_heading_loses_hidden_text_and_marks():
+    assert found(f"<h2>Fruit<sup>1</sup><a hidden>link</a></h2>{ul()}") == [("Fruit", FRUIT)]
+
+
+@pytest.mark.parametrize("title", ["", "<tr><td colspan=2>Places"])
+def test_a_bold_first_row_is_the_header_and_a_footer_is_left_out(title):
+    html = f"""<table>{title}<tr><td><b>City</b><td> <strong>Land</strong>
+        <tr><td><b>Rome</b><td>Italy<tr><td>Oslo<td>Norway<tfoot><tr><td>Total<td>Both</table>"""
+    assert found(html) == [("City", ["Rome", "Oslo"]), ("Land", ["Italy", "Norway"])]
+
+
+def test_a_table_that_is_bold_throughout_has_no_header():
+    assert found(f"<table>{''.join(f'<tr><td><b>{item}</b>' for item in FRUIT)}</table>") == [("", FRUIT)]
 
 
 def test_a_table_within_a_layout_table_is_kept():

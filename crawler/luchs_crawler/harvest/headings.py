@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborNode
 
-from luchs_crawler.harvest.text import tidy
+from luchs_crawler.harvest.text import seen_text, tidy, unmarked
 
 MAX_HEADING = 200
 
@@ -23,12 +23,12 @@ def heading_before(block: LexborNode) -> str:
             continue
         node = before
         if node.is_element_node and (heading := _heading_in(node)):
-            return as_heading(heading.text())
+            return as_heading(seen_text(heading))
     return ""
 
 
 def as_heading(text: str) -> str:
-    return tidy(text).removesuffix("[edit]").removeprefix("[edit]").strip()[:MAX_HEADING]
+    return unmarked(tidy(text).removesuffix("[edit]").removeprefix("[edit]").strip())[:MAX_HEADING]
 
 
 def _label_before(block: LexborNode) -> str:
@@ -38,10 +38,10 @@ def _label_before(block: LexborNode) -> str:
     for _ in range(_STEPS_BACK):
         if node is None or node.tag not in _INLINE:
             break
-        text = node.text() + text
+        text = seen_text(node) + text
         node = node.prev
     if node is not None and node.tag == "p" and not text.strip():
-        text = node.text()
+        text = seen_text(node)
     in_item = (parent := block.parent) is not None and parent.tag == "li"
     label = tidy(text)
     return label if len(label) <= MAX_HEADING and (in_item or label.endswith(":")) else ""

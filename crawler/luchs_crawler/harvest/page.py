@@ -13,6 +13,7 @@ from luchs_crawler.harvest import drops
 from luchs_crawler.harvest.reading import read_block
 from luchs_crawler.harvest.regions import Regions
 from luchs_crawler.harvest.rules import items_fault, shape_fault
+from luchs_crawler.harvest.text import BREAK
 
 _END_MARK = "<template></template>"
 """The one element that the parser leaves wherever it stands, even between a table's rows."""
@@ -53,7 +54,7 @@ def judged_blocks(html: str, truncated: bool) -> Iterator[tuple[LexborNode, str 
             yield block, drops.STILL_OPEN
         else:
             yield block, regions.fault_of(block) or shape_fault(block)
-        block.insert_before(tree.create_node("hr" if block.tag == "table" else "br"))
+        block.insert_before(tree.create_node("hr") if block.tag == "table" else BREAK)
         block.decompose(recursive=False)
 
 

@@ -33,10 +33,28 @@ def _read_list(block: LexborNode) -> tuple[str, list[str]]:
 
 
 def _read_table(table: LexborNode) -> list[tuple[str, list[str]]]:
+    """A tfoot is left out: it holds totals, notes or the header again."""
     parts = list(table.iter())
     rows = [_cells(row, part.tag == "thead") for part in parts if part.tag in ("thead", "tbody") for row in part.iter()]
+    _promote_bold_row(rows)
     caption = next((part.text() for part in parts if part.tag == "caption"), "")
     return [(as_heading(header or caption), bare(items)) for header, items in columns(rows, text_of, lines_of)]
+
+
+def _promote_bold_row(rows: list[list[Cell[LexborNode]]]) -> None:
+    """The first row, below any title, is a header if it is bold and the next is not."""
+    has_title = len(rows) > 2 and len(rows[0]) == 1 < len(rows[1])
+    top = rows[1:3] if has_title else rows[:2]
+    if len(top) == 2 and all(map(_is_bold, top[0])) and not all(map(_is_bold, top[1])):
+        for cell in top[0]:
+            cell.is_header = True
+
+
+def _is_bold(cell: Cell[LexborNode]) -> bool:
+    if cell.is_header:
+        return True
+    bold = "".join(node.text() for node in cell.content.css("b,strong"))
+    return "".join(cell.content.text().split()) in "".join(bold.split())
 
 
 def _cells(row: LexborNode, in_head: bool) -> list[Cell[LexborNode]]:

@@ -4,32 +4,50 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-_BREAK = "\x1e"
+BREAK = "\x1e"
 """Parts lines. To `str.split` it is a space."""
 _BLOCKS = frozenset({"br", "hr", "p", "div", "dt", "dd", "li", "h1", "h2", "h3", "h4", "h5", "h6", "figcaption"})
 _UNSEEN = frozenset({"script", "style", "noscript", "svg", "select", "button", "textarea", "iframe", "rt", "rp"})
-_PLAIN = frozenset({"a", "b", "i", "td", "th", "tr", "img", "strong", "em"})
-_HIDING_STYLE = re.compile(r"display: ?none|visibility: ?hidden|(?:left|top): ?-\d{4}", re.IGNORECASE)
+_NOTABLE = ",".join(sorted({*_BLOCKS, *_UNSEEN, "sup", "[hidden]", "[style]"}))
+"""Most elements are none of these, and never reach Python."""
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top): ?-\d{4}", re.IGNORECASE)
 _BRACKETED_NUMBER = re.compile(r" \([\d,]+\)$")
 _BRACKETED_MARK = re.compile(r"\[(?:\d{1,3}|[a-z]|[a-z]{1,8} \d{1,3})\]")
 _TRAILING_MARKS = "†‡ "
-_RAISED_MARK = re.compile(r"\[.*|[*†‡§]+", re.DOTALL)
+_TYPED_MARKS = "*⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED_MARK = re.compile(r"\[.*|[*†‡§¶#]+|\(\w{1,3}\)|(?:note|nb) ?\d+", re.DOTALL)
+_MARK_OR_POWER = re.compile(r"(?:\d{1,3}|[a-z])(?: ?[,–] ?(?:\d{1,3}|[a-z]))*[),]?")
+_BASE = re.compile(r"(?<![^\W\d])(?:[A-Za-z]|[kcdmnµμ]m|ft|mi|yd|in|mc)$|(?<!\w)(?:\d|10)$")
+"""What a raised character or a star is a part of: a unit, a variable, an initial or a small number."""
 
 
 def prepare(element: LexborNode) -> None:
     """Remove what is not read from within it, and mark where its lines break."""
-    unread = []
-    for node in element.css("*")[1:]:
-        tag = node.tag
-        if tag in _PLAIN:
+    unread: list[LexborNode] = []
+    itself = element.mem_id
+    for node in element.css(_NOTABLE):
+        if node.mem_id == itself:
             continue
-        if tag in _UNSEEN or is_hidden(node.attributes) or (tag == "sup" and _is_footnote_mark(node)):
+        tag = node.tag
+        if is_hidden(attributes := node.attributes):
+            keeps_its_column = tag in ("td", "th") and "visibility" in (attributes.get("style") or "")
+            unread += node.iter(include_text=True) if keeps_its_column else [node]
+        elif tag in _UNSEEN or (tag == "sup" and _is_footnote_mark(node)):
             unread.append(node)
         elif tag in _BLOCKS:
-            node.insert_before(_BREAK)
-            node.insert_after(_BREAK)
+            node.insert_before(BREAK)
+            node.insert_after(BREAK)
     for node in unread:
         node.decompose(recursive=False)
+
+
+def seen_text(node: LexborNode) -> str:
+    """The text of a node that must stay as it is, since it may hold lists that are yet to be read."""
+    if node.is_element_node and node.css_first("[hidden],[style],sup"):
+        if is_hidden(node.attributes):
+            return ""
+        prepare(node := node.clone())
+    return node.text()
 
 
 def text_of(node: LexborNode) -> str:
@@ -37,7 +55,7 @@ def text_of(node: LexborNode) -> str:
 
 
 def lines_of(node: LexborNode) -> list[str]:
-    return [line for line in map(tidy, node.text().split(_BREAK)) if line]
+    return [line for line in map(tidy, node.text().split(BREAK)) if line]
 
 
 def tidy(text: str) -> str:
@@ -50,7 +68,17 @@ def bare(items: list[str]) -> list[str]:
     """Without the commas that join them, and the bracketed counts or years that nearly all of them carry."""
     if 4 * sum(item.endswith(")") for item in items) > 3 * len(items):
         items = [_BRACKETED_NUMBER.sub("", item) for item in items]
-    return [stripped for item in items if (stripped := item.rstrip(",;| "))]
+    items = [stripped for item in items if (stripped := item.rstrip(",;| "))]
+    marked = [item for item in items if item[-1] in _TYPED_MARKS]
+    if not marked or 2 * sum(item[-1] == "*" for item in marked) > len(items):  # so many stars are a sign of a form
+        return items
+    return [stripped for item in items if (stripped := unmarked(item))]
+
+
+def unmarked(text: str) -> str:
+    """Without the mark of Riga* or Rome¹, but with the end of A* or km²."""
+    stem = text.rstrip(_TYPED_MARKS)
+    return text if stem == text or _BASE.search(stem[-4:]) else stem.rstrip()
 
 
 def is_hidden(attributes: dict[str, str | None]) -> bool:
@@ -58,11 +86,15 @@ def is_hidden(attributes: dict[str, str | None]) -> bool:
 
 
 def _is_footnote_mark(sup: LexborNode) -> bool:
-    """A link or a mark, unlike the raised part of m² or 1st."""
-    inner, outer = sup.first_child, sup.parent
-    if inner is None or outer is None:
+    """A link or a mark, unlike the raised part of m², 1st or ¹⁴C."""
+    is_link_label = sup.prev is None and (outer := sup.parent) is not None and outer.tag == "a"
+    raised = sup.text().strip()
+    if _RAISED_MARK.fullmatch(raised) or sup.css_first("a") or (is_link_label and sup.next is None):
+        return True
+    if not _MARK_OR_POWER.fullmatch(raised):
         return False
-    if inner.is_text_node:
-        is_link_label = outer.tag == "a" and sup.prev is None
-        return is_link_label or bool(_RAISED_MARK.fullmatch(inner.text().strip()))
-    return True
+    before = "" if (previous := sup.prev) is None else previous.text()[-4:]
+    after = "" if (following := sup.next) is None else following.text()[:1]
+    is_prefix = after.isupper() and not before[-1:].strip()
+    is_ordinal = raised in ("e", "o") and before[-1:].isdigit()
+    return not (is_prefix or is_ordinal or _BASE.search(before))
