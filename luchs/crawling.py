@@ -2,16 +2,19 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from luchs.indexes import Index, open_index
 from luchs.settings import home
+from luchs_corpus.errors import StoreError
 from luchs_corpus.progress import Progress, counted, silent
 from luchs_corpus.tally import Tally
 from luchs_crawler.journal import journal_of
 from luchs_crawler.limits import DEFAULTS, Limits
 from luchs_crawler.plan import make_plan
-from luchs_crawler.process import complete_crawl
+from luchs_crawler.process import complete_crawl, sum_up
+from luchs_crawler.settling import SettledVisits
 from luchs_crawler.visits import HostOutcome
 from luchs_indexer.embedded.folder import Folder
 from luchs_indexer.locations import open_store
@@ -59,14 +62,25 @@ def crawl(
     tally = tally or Tally()
     index = index if isinstance(index, Index) else open_index(index)
     with journal_of(plan, _destination(index), home() / "crawls") as journal:
-        outcomes = complete_crawl(plan, journal, tally, progress("Fetching pages", None))
+        complete_crawl(plan, journal, tally, progress("Fetching pages", None))
+        visits = SettledVisits(journal, partial(_indexed, index))
+        outcomes = sum_up(plan, visits, tally)
         tally.count("hosts", len(outcomes))
         tally.count("pages gone", sum(host.gone for host in outcomes))
-        if any(visit.pages for visit in journal.visits()):
-            pages = (page for visit in journal.visits() for page in visit.pages)
+        if any(visit.pages for visit in visits):
+            pages = (page for visit in visits for page in visit.pages)
             generation = index.replace_pages(counted(pages, progress("Indexing pages", None)), tally=tally)
             tally.note(f"The index {index.location} is at generation {generation}.")
     return outcomes
+
+
+def _indexed(index: Index, urls: set[str]) -> set[str]:
+    """Those of the URLs that have lists."""
+    try:
+        index.current()
+    except StoreError:  # there is no index yet
+        return set()
+    return urls.intersection(each.url for each in index.export())
 
 
 def _destination(index: Index) -> str:

@@ -12,6 +12,7 @@ from scrapy.http import Headers, Response
 from luchs_crawler.frontier import Host
 from luchs_crawler.limits import LONGEST_WAIT, Limits
 from luchs_crawler.resolver import GuardedResolver
+from luchs_crawler.unpacking import BROKEN, UNPACKERS
 from luchs_crawler.urls import endpoint_of
 from luchs_crawler.visits import Ending
 
@@ -83,6 +84,7 @@ class Fetcher:
             raise self._explained(error, url) from error
         finally:
             self._answered = time.monotonic()
+        response = await _unpacked(response, max_size)
         self.size += len(response.body)
         if response.status in _PASSING_STATUSES:
             wait = retry_after(header(response.headers, "Retry-After"))
@@ -110,7 +112,7 @@ class Fetcher:
                 return _PassingError("unknown host")
             case exceptions.DownloadTimeoutError():
                 return FetchError("timed out")
-            case exceptions.DownloadCancelledError() | exceptions.IgnoreRequest():
+            case exceptions.DownloadCancelledError():
                 return FetchError("too large")
             case exceptions.DownloadConnectionRefusedError():
                 return _PassingError("connection refused")
@@ -118,6 +120,19 @@ class Fetcher:
                 return FetchError("TLS failed or certificate not trusted")
             case _:
                 return _PassingError("broken answer")
+
+
+async def _unpacked(response: Response, max_size: int) -> Response:
+    unpack = UNPACKERS.get(header(response.headers, "Content-Encoding").lower())
+    if not (unpack and response.body and response.status == 200):
+        return response
+    try:
+        body = await asyncio.to_thread(unpack, response.body, max_size + 1)
+    except BROKEN as error:
+        raise _PassingError("broken answer") from error
+    if len(body) > max_size:
+        raise FetchError("too large")
+    return response.replace(body=body, flags=[])  # no longer "partial": the stream's end confirms the length
 
 
 def header(headers: Headers, name: str) -> str:

@@ -24,6 +24,8 @@ class Host:
         self.name = name
         self.waiting: dict[str, Target] = {}
         self.visited: set[str] = set()
+        self.failed: set[str] = set()
+        self.unconfirmed: set[str] = set()
         self.seconds = 0.0
         self._limits = limits
         self._counts = HostOutcome(name)
@@ -52,6 +54,10 @@ class Host:
         for url in (visit.target.url, *visit.redirects):
             self.visited.add(url)
             self.waiting.pop(url, None)
+            if visit.result is Result.FAILED:
+                self.failed.add(url)
+            if visit.unconfirmed:
+                self.unconfirmed.add(url)
         self.seconds += visit.seconds
         self._size += visit.size
         self._ending = self._ending or visit.ending

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 
 import msgspec
@@ -23,17 +24,23 @@ from luchs_crawler.plan import Plan
 from luchs_crawler.visits import HostOutcome, Result, Visit
 
 
-def complete_crawl(plan: Plan, journal: Journal, tally: Tally, advance: Advance) -> list[HostOutcome]:
-    """Make the visits that the journal lacks, and sum up all of them."""
+def complete_crawl(plan: Plan, journal: Journal, tally: Tally, advance: Advance) -> None:
+    """Make the visits that the journal lacks."""
     if earlier := sum(1 for _ in journal.visits()):
         tally.note(f"Resumed an interrupted crawl, which had dealt with {earlier:,} URLs.")
     last_words = _run_child(plan, journal, advance)
     frontier = Frontier(plan)
     for visit in journal.visits():
         frontier.record(visit)
-        tally.add(visit.tally)
     if not frontier.is_finished:
         raise LuchsError(f"The crawler stopped early ({last_words}). Run the same crawl again to resume it.")
+
+
+def sum_up(plan: Plan, visits: Iterable[Visit], tally: Tally) -> list[HostOutcome]:
+    frontier = Frontier(plan)
+    for visit in visits:
+        frontier.record(visit)
+        tally.add(visit.tally)
     return [host.outcome() for host in frontier.hosts.values()]
 
 

@@ -12,6 +12,7 @@ from luchs_crawler.frontier import Frontier, Host
 from luchs_crawler.journal import Journal
 from luchs_crawler.plan import Plan
 from luchs_crawler.resolver import GuardedResolver
+from luchs_crawler.unpacking import ACCEPTED
 from luchs_crawler.visitor import Visitor
 from luchs_crawler.visits import Visit
 
@@ -30,6 +31,7 @@ SETTINGS = {
     "REDIRECT_ENABLED": False,
     "METAREFRESH_ENABLED": False,
     "RETRY_ENABLED": False,
+    "COMPRESSION_ENABLED": False,  # the fetcher unpacks, and notices a stream that is cut short
     "DOWNLOAD_DELAY": 0,
     "DOWNLOAD_DELAY_JITTER": 0,
     # A host gets to rest for as long as it took to answer.
@@ -43,7 +45,7 @@ SETTINGS = {
     "RESPONSE_MAX_ACTIVE_SIZE": 0,
     "REACTOR_THREADPOOL_MAXSIZE": HOSTS_AT_ONCE,
     "CONNECTION_KEEPALIVE_TIMEOUT": 15,
-    "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,application/xhtml+xml,*/*;q=0.5"},
+    "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,application/xhtml+xml,*/*;q=0.5", "Accept-Encoding": ACCEPTED},
     "LOG_LEVEL": "ERROR",
     "LOG_COLOR": False,
 }

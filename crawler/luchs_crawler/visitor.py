@@ -1,6 +1,7 @@
 """One visit: ask robots.txt, follow redirects, and decide what becomes of the page's lists."""
 
 import asyncio
+import re
 import time
 
 from scrapy.http import Response
@@ -21,6 +22,7 @@ MOST_REDIRECTS = 10
 LARGEST_ROBOTS_FILE = 5 * MEGABYTE
 _REDIRECTS = {301, 302, 303, 307, 308}
 _GONE = {404, 410}
+_CLOSING_TAG = re.compile("</(?:body|html)", re.IGNORECASE)
 
 
 class Visitor:
@@ -63,7 +65,10 @@ class Visitor:
                 visit.problem, visit.place = "redirect to another host", onward
                 visit.found.append(Target(onward, visit.target.depth, visit.target.is_sitemap))
                 break
+            if onward in self._host.failed:
+                raise FetchError("redirect to a page that failed")
             if onward in self._host.visited:
+                visit.unconfirmed = onward in self._host.unconfirmed
                 break
             visit.redirects.append(onward)
         if not visit.target.is_sitemap:
@@ -74,15 +79,17 @@ class Visitor:
         url, target = visit.url, visit.target
         robots = await self._robots_of(origin_of(url))
         onward = None
-        if not robots.allows(url):
-            visit.problem = "forbidden by robots.txt"
-        elif target.is_sitemap:
-            onward = await self._read_sitemap(visit)
-        else:
-            onward = await self._read_page(visit)
-        if target.depth == 0 and not onward:
-            sitemaps = (web_url(sitemap, url) for sitemap in robots.sitemaps)
-            visit.found += [Target(sitemap, 1, is_sitemap=True) for sitemap in sitemaps if sitemap]
+        try:
+            if not robots.allows(url):
+                visit.problem = "forbidden by robots.txt"
+            elif target.is_sitemap:
+                onward = await self._read_sitemap(visit)
+            else:
+                onward = await self._read_page(visit)
+        finally:  # a start page that fails says nothing about the sitemaps
+            if target.depth == 0 and not onward:
+                sitemaps = (web_url(sitemap, url) for sitemap in robots.sitemaps)
+                visit.found += [Target(sitemap, 1, is_sitemap=True) for sitemap in sitemaps if sitemap]
         return onward
 
     async def _read_page(self, visit: Visit) -> str | None:
@@ -98,6 +105,8 @@ class Visitor:
             try:
                 # In a thread, so that a monstrous page holds up no other host.
                 return await asyncio.to_thread(_read_html, response, visit)
+            except FetchError:
+                raise
             except Exception as error:  # or else one page would stop the crawl each time it is resumed
                 raise FetchError(f"unreadable page ({type(error).__name__})") from error
         return None
@@ -146,14 +155,19 @@ def _redirect(response: Response, url: str) -> str | None:
 
 def _read_html(response: Response, visit: Visit) -> str | None:
     _, html = html_to_unicode(header(response.headers, "Content-Type"), response.body)
+    if not html.strip():
+        raise FetchError("empty answer")
+    if html.count("\0", 0, 1024) > 1:  # as when it is packed in a way that was not asked for
+        raise FetchError("not text")
     robots_headers = [value.decode(errors="replace") for value in response.headers.getlist("X-Robots-Tag")]
     signposts = read_signposts(html, visit.url, robots_headers)
     if signposts.redirect:
         return signposts.redirect
     if signposts.may_index:
         # With no declared length, only its closing tag tells that a page came whole.
-        truncated = "partial" in response.flags and "</html" not in html[-10_000:].lower()
-        visit.result, visit.pages = Result.READ, [Page(visit.url, harvest(html, visit.url, visit.tally, truncated))]
+        visit.unconfirmed = "partial" in response.flags and not _CLOSING_TAG.search(html[-10_000:])
+        lists = harvest(html, visit.url, visit.tally, truncated=visit.unconfirmed)
+        visit.result, visit.pages = Result.READ, [Page(visit.url, lists)]
     else:
         visit.result, visit.pages, visit.problem = Result.SKIPPED, [Page(visit.url, [])], "marked noindex"
     visit.found += [Target(link, visit.target.depth + 1) for link in signposts.links]

@@ -43,6 +43,8 @@ class Visit(Struct, omit_defaults=True):
     """The URLs on the same host that the target led to."""
     pages: list[Page] = []
     """What the index is to take over."""
+    unconfirmed: bool = False
+    """Whether the page that it led to may have been cut short."""
     found: list[Target] = []
     ending: Ending | None = None
     """Set if the visit is the host's last."""

@@ -67,4 +67,5 @@ def crawl(
             raise
         Output(luchs.HostOutcome, format).write(outcomes)
     if not any(host.pages or host.gone for host in outcomes):
-        raise InputError("No page could be read. Each host's outcome says why; check the URLs and the limits.")
+        first = next((f" The first problem was: {host.problem}" for host in outcomes if host.problem), "")
+        raise InputError(f"No page could be read. Check the URLs and the limits.{first}")

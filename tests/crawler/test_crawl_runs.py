@@ -1,5 +1,6 @@
 """Crawling again, being killed, and the command."""
 
+import gzip
 import json
 import os
 import resource
@@ -7,13 +8,16 @@ import signal
 import subprocess
 import sys
 import threading
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import brotli
 import pytest
 
 import luchs
 from luchs_corpus.errors import SettingError, StoreError
+from luchs_crawler.unpacking import BROKEN, UNPACKERS
 from sites import Reply, Site, offline, page, redirect, topics
 
 
@@ -55,6 +59,64 @@ def test_a_second_crawl_starts_afresh_and_brings_each_page_up_to_date(journals):
     assert (outcome.pages, outcome.gone, outcome.failed) == (5, 2, 2)
     assert elsewhere.connections == 0
     assert not list(journals.iterdir())
+
+
+def test_a_broken_fetch_keeps_the_old_lists_and_counts_as_failed():
+    def unclosed(topic):
+        return page(topic).removesuffix("</body></html>")
+
+    unsized = {"Content-Length": None}
+    broken = {
+        "/cut": Reply(unclosed("wrong"), headers=unsized),
+        "/empty": Reply(" "),
+        "/gzip": Reply(gzip.compress(page("wrong").encode())[:-20], headers={"Content-Encoding": "gzip"}),
+        "/refused": Reply(status=403),
+        "/to-refused": redirect("/refused"),
+        "/to-cut": redirect("/cut"),
+    }
+    whole = {
+        "/sized": unclosed("sized"),
+        "/packed": Reply(gzip.compress(unclosed("packed").encode()), headers=unsized | {"Content-Encoding": "gzip"}),
+    }
+    with Site({path: page(path) for path in broken | whole}) as site:
+        site.routes["/"] = page(links=[*broken, *whole, "/new"])
+        luchs.crawl(site.url, delay=0)
+        site.routes |= broken | whole | {"/new": Reply(unclosed("new"), headers=unsized)}
+        [outcome] = luchs.crawl(site.url, delay=0)
+    assert topics(luchs.open_index()) == {*broken, "sized", "packed", "new"}
+    assert (outcome.pages, outcome.failed) == (4, len(broken))
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"), [("gzip", gzip.compress), ("deflate", zlib.compress), ("br", brotli.compress)]
+)
+def test_a_packed_body_must_reach_its_end(name, pack):
+    content = page("packed").encode() * 1000
+    assert UNPACKERS[name](pack(content), len(content) + 1) == content
+    with pytest.raises(BROKEN):
+        UNPACKERS[name](pack(content)[:-5], len(content) + 1)
+
+
+def test_a_mistyped_start_url_fails_and_makes_no_index(tmp_path):
+    with Site() as site:
+        done = run(f"{site.url}/typo", "--index", tmp_path / "new")
+    assert (done.returncode, json.loads(done.stdout)["outcome"]) == (1, "failed")
+    assert done.stderr.splitlines()[-1].endswith(f"page not found: {site.url}/typo")
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_start_page_that_is_gone_loses_its_lists():
+    with Site({"/": [page("old"), Reply(status=404)]}) as site:
+        luchs.crawl(site.url, depth=0, delay=0)
+        [outcome] = luchs.crawl(site.url, depth=0, delay=0)
+    assert (outcome.outcome, outcome.gone, topics(luchs.open_index())) == ("complete", 1, set())
+
+
+def test_the_sitemap_is_tried_when_the_start_page_fails():
+    routes = {"/": Reply(status=403), "/robots.txt": "Sitemap: /map", "/map": "<loc>/a</loc>", "/a": page("mapped")}
+    with Site(routes) as site:
+        luchs.crawl(site.url, delay=0)
+    assert topics(luchs.open_index()) == {"mapped"}
 
 
 def test_start_urls_that_are_not_trusted_go_by_the_setting_alone(monkeypatch):
