@@ -129,3 +129,11 @@ def test_random_damage_gives_pages_or_one_message(tmp_path):
         except InputError:
             outcomes.add("refused")
     assert outcomes >= {1, 2, "refused"}
+
+
+@pytest.mark.parametrize("layout", ["<article><p>{}</p>{}</article>", "<table><tr><td>Menu<td>{}{}</table>"])
+def test_tables_of_data_are_not_prose(tmp_path, layout):
+    table = "<table><tr><th>Peak<th>Height<tr><td>Ben Nevis<td>1,345 m<tr><td>Snowdon<td>1,085 m</table>"
+    (tmp_path / "a.html").write_text(f"<html><body>{layout.format(PROSE, table)}</body></html>")
+    [record] = read_records(Sources([tmp_path]), ReadOptions(), Tally(), jobs=1)
+    assert record.text == PROSE.strip()

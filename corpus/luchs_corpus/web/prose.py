@@ -1,6 +1,7 @@
 """Web pages as documents: each one's title and main text."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -9,6 +10,11 @@ from luchs_corpus.records import Record
 from luchs_corpus.shards import Batch, Shard
 from luchs_corpus.web.bundles import Bundle, bundles
 from luchs_corpus.web.nesting import TOO_DEEP, shallow_part
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement  # type: ignore[import-untyped]
+
+_FEWEST_WORDS = 12
 
 
 class _PagesShard(Struct, frozen=True):
@@ -43,5 +49,19 @@ def _record(url: str, html: str) -> Record | None:
     if tree is None:
         return None
     title = " ".join((extract_title(tree) or "").split())
+    _dissolve_tables(tree)
     text = trafilatura.extract(tree, include_comments=False)
     return Record(id=url, title=title, text=text) if text else None
+
+
+def _dissolve_tables(tree: "HtmlElement") -> None:
+    """A row of data is no sentence, but a table that lays out a page holds its prose. So only such cells stay."""
+    for element in reversed(list(tree.iter("table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"))):
+        if element.tag in ("td", "th", "caption") and not _is_prose(element.text_content()):
+            element.clear(keep_tail=True)
+        element.tag = "div"
+
+
+def _is_prose(text: str) -> bool:
+    words = text.split()
+    return len(words) >= _FEWEST_WORDS and any(word.endswith((".", "!", "?")) for word in words)
