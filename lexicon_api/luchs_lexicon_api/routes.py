@@ -1,7 +1,7 @@
 """The lexicon routes: expansions, tiers, batches of either, and the index's statistics."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import msgspec
@@ -89,10 +89,7 @@ class LexiconRoutes:
         def work() -> bytes:
             return next(self._answers(generation.lexicons, [query]))
 
-        if not _is_short(query):
-            return await self._lanes.long.run(work)
-        # Where the work is this small, handing it to a thread would add a good part of its cost again.
-        return work() if generation.is_in_memory else await self._lanes.short.run(work)
+        return await self._run(work, generation, [query])
 
     async def _batch(self, request: Request, batch: Batch[AnyQuery]) -> bytes:
         require_at_most(self._limits.batch, len(batch.queries), "queries in a batch")
@@ -107,7 +104,13 @@ class LexiconRoutes:
                 raise SettingError(f"{error} (At `$.queries[{len(answers)}]`.)") from None
             return msgspec.json.encode(Answers(answers))
 
-        return await self._lanes.long.run(work)
+        return await self._run(work, generation, batch.queries)
+
+    async def _run(self, work: Callable[[], bytes], generation: Generation, queries: Sequence[AnyQuery]) -> bytes:
+        if len(queries) > 1 or not all(map(_is_short, queries)):
+            return await self._lanes.long.run(work)
+        # Where the work is this small, handing it to a thread would add a good part of its cost again.
+        return work() if generation.is_in_memory else await self._lanes.short.run(work)
 
     async def _stats(self, request: Request, body: None) -> ServiceStats:
         generation = await self._generation(request)

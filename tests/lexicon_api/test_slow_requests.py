@@ -39,7 +39,8 @@ def stuck_requests(monkeypatch, send, number):
     ("path", "body", "in_memory"),
     [
         ("/v1/tiers", LONG, True),
-        ("/v1/tiers/batch", {"queries": [STUCK]}, True),
+        ("/v1/tiers/batch", {"queries": [STUCK, STUCK]}, True),
+        ("/v1/tiers/batch", {"queries": [LONG]}, True),
         ("/v1/tiers", LONG, False),
         ("/v1/tiers", STUCK, False),
     ],
@@ -50,6 +51,7 @@ def test_others_are_answered_while_requests_are_stuck(sample_index, monkeypatch,
     with service(sample_index) as server:
         with stuck_requests(monkeypatch, partial(server.post, path, json=body), 8) as requests:
             assert server.post("/v1/expand", json={"seeds": ["France", "Spain"]}).json()["phrases"]
+            assert server.post("/v1/expand/batch", json={"queries": [{"seeds": ["France"]}]}).json()["answers"]
             assert server.get("/healthz").is_success
             assert not any(request.done() for request in requests)
         assert all(request.result().is_success for request in requests)
@@ -57,7 +59,7 @@ def test_others_are_answered_while_requests_are_stuck(sample_index, monkeypatch,
 
 def test_a_batch_is_answered_while_another_is_stuck(sample_index, monkeypatch):
     with service(sample_index) as server, stuck_requests(monkeypatch, partial(server.post, "/v1/tiers", json=LONG), 1):
-        assert server.post("/v1/tiers/batch", json={"queries": [{"seeds": ["France"]}]}).is_success
+        assert server.post("/v1/tiers/batch", json={"queries": [{"seeds": ["France"]}] * 2}).is_success
 
 
 def test_a_full_lane_refuses_until_it_has_room(sample_index, monkeypatch):
