@@ -8,6 +8,9 @@ import numpy as np
 
 from luchs_corpus.arrays import Ints, bounds_of, ranges
 
+PADDING = b"\xff"
+"""Never part of UTF-8, so it can fill up rows of text."""
+
 
 class Ragged(NamedTuple):
     """Row i is `values[offsets[i] : offsets[i + 1]]`."""
@@ -26,7 +29,9 @@ class Ragged(NamedTuple):
         return cls(values, np.append(0, np.flatnonzero(values == ord("\n")) + 1))
 
     def texts(self) -> list[str]:
-        return self.values.tobytes().decode().split("\n")[:-1]
+        texts = self.values.tobytes().translate(None, PADDING).decode().split("\n")
+        texts.pop()
+        return texts
 
     def lengths(self) -> Ints:
         return self.offsets[1:] - self.offsets[:-1]

@@ -13,7 +13,7 @@ from luchs_corpus.errors import SettingError
 from luchs_corpus.phrases import phrase_key
 from luchs_corpus.records import PhraseList
 from luchs_indexer.queries import DEFAULT_TIERS, Expansion, Query, RankedPhrase
-from luchs_indexer.similarity import Similar, most_similar, rounded, similar_lists
+from luchs_indexer.similarity import Similar, contenders, most_similar, rounded, similar_lists
 from luchs_indexer.store import Store
 from luchs_indexer.tiers import tier_sizes
 from luchs_indexer.voting import Ballot, best_first, places_in, support, vote
@@ -29,13 +29,18 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 def expand(store: Store, query: Query) -> Expansion:
     wanted, unwanted = (sorted(set(map(phrase_key, phrases))) for phrases in (query.seeds, query.not_))
     _check(query, set(wanted) & set(unwanted))
-    similar = similar_lists(store, query.seeds)
-    if not len(similar.lists):
+    # Under the paper's ranking every similar list votes. Ours needs only those of the tiers, to label its phrases.
+    if query.ranking == "paper":
+        similar = similar_lists(store, query.seeds)
+        total = len(similar.lists)
+    else:
+        total, similar = contenders(store, query.seeds, lambda lists: tier_sizes(lists, DEFAULT_TIERS)[-1])
+    if not total:
         return Expansion(query.seeds, store.generation, similar.unknown, True, [])
 
     seeds, negatives = store.find(wanted), store.find(unwanted)
     if query.ranking == "paper":
-        lists, weights, _ = most_similar(store, similar, len(similar.lists))
+        lists, weights, _ = most_similar(store, similar, total)
         ballot = Ballot.of(store, lists)
     else:
         ballot, weights = vote(store, seeds, negatives)
@@ -55,7 +60,7 @@ def expand(store: Store, query: Query) -> Expansion:
             RankedPhrase,
             chosen.values(),
             rounded(votes[places]).tolist(),
-            _tiers(store, similar, ballot.phrases[places]),
+            _tiers(store, similar, total, ballot.phrases[places]),
         )
     )
     if query.evidence:
@@ -96,8 +101,8 @@ def _loose(spelling: str) -> str:
     return english.singular(key.removeprefix(english.DEFINITE_ARTICLE + " ")).replace(" ", "")
 
 
-def _tiers(store: Store, similar: Similar, phrases: Ints) -> list[int | None]:
-    sizes = tier_sizes(len(similar.lists), DEFAULT_TIERS)
+def _tiers(store: Store, similar: Similar, total: int, phrases: Ints) -> list[int | None]:
+    sizes = tier_sizes(total, DEFAULT_TIERS)
     held = store.phrases(most_similar(store, similar, sizes[-1]).lists)
     places = places_in(phrases, held.values)
     found = (places >= 0).nonzero()[0]

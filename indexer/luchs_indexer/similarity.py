@@ -65,18 +65,15 @@ def most_similar(store: Store, similar: Similar, number: int) -> Similar:
     if 0 < number < len(lists):
         is_high = cosines >= np.partition(cosines, -number)[-number]
         lists, cosines = lists[is_high], cosines[is_high]
-    best = _ranked(cosines, store.hashes(lists))[:number]
-    return Similar(lists[best], cosines[best], unknown)
-
-
-def _ranked(cosines: Floats, hashes: Ints) -> Ints:
-    """`np.lexsort((hashes, -cosines))`, from NumPy's vectorised sorts, which are several times faster."""
-    by_hash = hashes.argsort()
-    costs = -cosines[by_hash]
-    order = costs.argsort()
-    ranks = np.diff(costs[order], prepend=-np.inf).astype(np.bool_).cumsum()
-    places: Ints = np.sort(ranks << 32 | order) & 0xFFFFFFFF
-    return by_hash[places]
+    # Lists that come in a few ordered runs, as the embedded index's do, are only merged by a stable sort.
+    order = (-cosines).argsort(kind="stable")
+    lists, cosines = lists[order], cosines[order]
+    is_tied = np.zeros(len(lists), np.bool_)
+    is_tied[1:] = cosines[1:] == cosines[:-1]
+    is_tied[:-1] |= is_tied[1:]
+    tied = lists[is_tied]
+    lists[is_tied] = tied[np.lexsort((store.hashes(tied), -cosines[is_tied]))]
+    return Similar(lists[:number], cosines[:number], unknown)
 
 
 def _distinct_keys(key_of: dict[str, str]) -> list[str]:

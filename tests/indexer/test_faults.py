@@ -141,10 +141,10 @@ def test_damage_to_any_file_is_named_and_never_built_upon(index, folder, cities,
     ("name", "damage"),
     [
         ("tables/list.phrases", "cut"),
-        ("tables/list.phrases", "overwritten"),
-        ("tables/spelling.text", "overwritten"),
+        ("generations/1/ranked.phrases", "overwritten"),
+        ("generations/1/phrase.text", "overwritten"),
         ("generations/1/phrase.lists", "overwritten"),
-        ("generations/1/list.norm", "overwritten"),
+        ("generations/1/ranked.norm", "overwritten"),
     ],
 )
 def test_damage_to_an_index_too_large_to_check_on_opening(index, folder, monkeypatch, name, damage):
@@ -155,7 +155,7 @@ def test_damage_to_an_index_too_large_to_check_on_opening(index, folder, monkeyp
 
 def test_rollback_escapes_a_damaged_generation(index, folder, cities, rivers):
     index.add(rivers)
-    (folder / "generations/2/list.norm").unlink()
+    (folder / "generations/2/ranked.norm").unlink()
     assert index.rollback() == 1
     assert held(index) == cities
 

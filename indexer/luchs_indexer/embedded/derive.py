@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from luchs_corpus.arrays import Flags, Floats, Ints
+from luchs_corpus.arrays import Flags, Floats, Ints, ranges
 from luchs_indexer.embedded.schema import Arrays
-from luchs_indexer.ragged import Ragged, run_starts
+from luchs_indexer.ragged import PADDING, Ragged, run_starts
 from luchs_indexer.similarity import norms, squared_weights
 from luchs_indexer.store import Stats
 
@@ -18,12 +18,12 @@ def derive(tables: Arrays, alive: Flags) -> Arrays:
     list_of_sighting = Ragged(tables["sighting.list"], np.arange(len(alive) + 1))
     sightings = _transposed(list_of_sighting, alive, len(tables["list.hash"]))
     derived.set_ragged("list.sightings", sightings)
-    derived["phrase.spelling"] = _usual_spellings(tables, alive)
+    derived.set_ragged("phrase.text", _padded(tables.ragged("spelling.text"), _usual_spellings(tables, alive)))
 
-    lists = tables.ragged("list.phrases")
-    postings = _transposed(lists, sightings.lengths() > 0, len(tables["phrase.hash"]))
+    derived.update(_ranked(tables, sightings.lengths() > 0))
+    everything = np.ones(len(derived["ranked.list"]), np.bool_)
+    postings = _transposed(derived.ragged("ranked.phrases"), everything, len(tables["phrase.hash"]))
     derived.set_ragged("phrase.lists", postings)
-    derived["list.norm"] = _norms(lists, squared_weights(postings.lengths()))
 
     order = tables["phrase.hash"].argsort()
     derived["lookup.hash"] = tables["phrase.hash"][order]
@@ -97,8 +97,32 @@ def _transposed(rows: Ragged, alive: Flags, size: int) -> Ragged:
     return transposed
 
 
+def _ranked(tables: Arrays, is_live: Flags) -> Arrays:
+    """The live lists by rising norm."""
+    lists, live = tables.ragged("list.phrases"), np.flatnonzero(is_live)
+    list_norms = _norms(lists, squared_weights(_counts(lists, is_live, len(tables["phrase.hash"]))))
+    rows = live[list_norms[live].argsort()]
+    ranked = Arrays({"ranked.list": rows, "ranked.norm": list_norms[rows]})
+    lengths = lists.lengths_of(rows)
+    phrases = Ragged.of_lengths(np.empty(lengths.sum(), np.uint32), lengths)
+    for span, block in phrases.blocks(VALUES_PER_BLOCK):
+        block.values[:] = lists.take(rows[span]).values
+    ranked.set_ragged("ranked.phrases", phrases)
+    return ranked
+
+
 def _norms(lists: Ragged, squares: Floats) -> Floats:
     return np.concatenate([np.empty(0), *(norms(block, squares) for _, block in lists.blocks(VALUES_PER_BLOCK))])
+
+
+def _padded(texts: Ragged, rows: Ints) -> Ragged:
+    """Some rows of text, each filled up to a whole number of eight-byte words."""
+    words = (texts.lengths_of(rows) + 7) // 8
+    padded = Ragged.of_lengths(np.full(8 * words.sum(), ord(PADDING), np.uint8), 8 * words)
+    for span, block in padded.blocks(VALUES_PER_BLOCK):
+        some, starts = texts.take(rows[span]), block.offsets[:-1]
+        block.values[ranges(starts, starts + some.lengths())] = some.values
+    return Ragged.of_lengths(padded.values.view(np.uint64), words)
 
 
 def _usual_spellings(tables: Arrays, alive: Flags) -> Ints:

@@ -1,4 +1,8 @@
-"""Leaving out, before any scoring, most of the lists that hold only the commonest seed."""
+"""Leaving out, before any scoring, most of the lists that hold only one common seed.
+
+Lists are numbered by rising norm. So those that hold just one seed come best first in its postings, and a second seed
+can only raise a list's cosine.
+"""
 
 from collections.abc import Callable
 
@@ -14,23 +18,42 @@ MARGIN = 1e-9
 """Cosines that differ by less may tie once they are rounded."""
 
 
-def preselect(rows: list[Ints], norms: Callable[[Ints], Floats], wanted: Callable[[int], int] | None) -> Preselection:
-    """Lists that hold just one seed rank by their norms alone, and a second seed can only raise a list's cosine."""
+def preselect(rows: list[Ints], norms: Floats, wanted: Callable[[int], int] | None) -> Preselection:
     counts = np.array([len(row) for row in rows], np.int64)
     if wanted is None or counts.max(initial=0) <= FEW_LISTS:
-        return Preselection(_joined(rows), counts, len(distinct(_joined(rows).values)))
+        postings = _joined(rows)
+        return Preselection(postings, counts, len(distinct(postings.values)))
 
-    commonest = int(counts.argmax())
-    lists, others = rows[commonest], distinct(_joined(rows[:commonest] + rows[commonest + 1 :]).values)
-    places = lists.searchsorted(others)
-    shared = places[lists.take(places, mode="clip") == others]
-    total = len(lists) + len(others) - len(shared)
-    if 0 < (depth := wanted(total)) < len(lists):
-        lengths = norms(lists)
-        is_kept = lengths <= np.partition(lengths, depth - 1)[depth - 1] * (1 + MARGIN)
-        is_kept[shared] = True
-        rows = [*rows[:commonest], lists[is_kept], *rows[commonest + 1 :]]
+    total, shared = _overlap(rows)
+    if 0 < (depth := wanted(total)) < counts.max():
+        # A lone seed's cosine falls with the cost, norm × count². At least `depth` lists cost no more than this.
+        cost = min(norms[row[depth - 1]] * len(row) ** 2 for row in rows if len(row) >= depth) * (1 + MARGIN)
+        ends = norms.searchsorted(cost / np.maximum(counts, 1.0) ** 2, "right").astype(np.uint32)
+        rows = [_cut(row, end, shared) if len(row) > FEW_LISTS else row for row, end in zip(rows, ends, strict=True)]
     return Preselection(_joined(rows), counts, total)
+
+
+def _overlap(rows: list[Ints]) -> tuple[int, Ints]:
+    """How many lists are in any row, and which are in several. The longest row is only probed, never read through."""
+    *shorter, longest = sorted(rows, key=len)
+    hits = np.sort(_joined(shorter).values)
+    is_repeat = hits[1:] == hits[:-1]
+    others = np.concatenate([hits[:1], hits[1:][~is_repeat]])
+    in_longest = _common(others, longest)
+    return len(longest) + len(others) - len(in_longest), distinct(np.concatenate([hits[1:][is_repeat], in_longest]))
+
+
+def _cut(row: Ints, end: int, shared: Ints) -> Ints:
+    """The row's lists before `end`, and its shared ones from there on."""
+    place = row.searchsorted(end)
+    return np.concatenate([row[:place], _common(row[place:], shared)])
+
+
+def _common(some: Ints, others: Ints) -> Ints:
+    """What two ascending arrays both hold."""
+    few, many = sorted((some, others), key=len)
+    common: Ints = few[many.take(many.searchsorted(few), mode="clip") == few]
+    return common
 
 
 def _joined(rows: list[Ints]) -> Ragged:

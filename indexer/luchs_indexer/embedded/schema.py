@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from luchs_indexer.ragged import Ragged
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ROW = "<u4"
 HASH = "<u8"
 OFFSET = "<i8"
@@ -48,9 +48,14 @@ TABLES = {
 DERIVED = [
     Column("sighting.alive", "?"),
     Column("list.sightings", refers_to="sighting", ragged=True),
-    Column("list.norm", "<f8"),
-    Column("phrase.lists", refers_to="list", ragged=True),
-    Column("phrase.spelling", refers_to="spelling"),
+    # The live lists by rising norm, which is how a snapshot numbers them. So a phrase's postings begin with the lists
+    # that are most like it, and what a query reads of those lies close together.
+    Column("ranked.list", refers_to="list"),
+    Column("ranked.norm", "<f8"),
+    Column("ranked.phrases", refers_to="phrase", ragged=True),
+    Column("phrase.lists", refers_to="ranked", ragged=True),
+    # The usual spelling, padded so that it is gathered eight bytes at a time.
+    Column("phrase.text", "<u8", ragged=True),
     Column("lookup.hash", HASH),
     Column("lookup.phrase", refers_to="phrase"),
 ]

@@ -84,10 +84,15 @@ class Snapshot:
             yield from self._sightings(sightings[start : start + SIGHTINGS_PER_EXPORT_BLOCK])
 
     def all_lists(self) -> Ints:
-        return np.flatnonzero(self._arrays.ragged("list.sightings").lengths())
+        """In the order of the tables, in which they are quickest to read."""
+        return self._arrays["ranked.list"].argsort()
 
     def all_phrases(self) -> Ints:
         return np.flatnonzero(self._arrays.ragged("phrase.lists").lengths())
+
+    def table_rows(self, lists: Ints) -> Ints:
+        """Numbers for lists that follow the order in which they were added."""
+        return self._arrays["ranked.list"].take(lists)
 
     def key_hashes(self, phrases: Ints) -> Ints:
         return self._arrays["phrase.hash"].take(phrases)
@@ -123,7 +128,7 @@ class Snapshot:
         spans = np.zeros((len(keys), 2), np.int64)
         spans[found, 0], spans[found, 1] = offsets[phrases], offsets[1:][phrases]
         rows = [lists[start:end] for start, end in spans.tolist()]
-        return preselect(rows, self.norms, wanted if threshold is None else None)
+        return preselect(rows, self._arrays["ranked.norm"], wanted if threshold is None else None)
 
     @_damage_explained
     def holders(self, phrases: Ints) -> Ragged:
@@ -135,33 +140,33 @@ class Snapshot:
 
     @_damage_explained
     def lengths(self, lists: Ints) -> Ints:
-        return self._arrays.ragged("list.phrases").lengths_of(lists)
+        return self._arrays.ragged("ranked.phrases").lengths_of(lists)
 
     @_damage_explained
     def hosts(self, lists: Ints) -> Ints:
-        return self._arrays["label.hash"].take(self._arrays["list.host"].take(lists))
+        return self._arrays["label.hash"].take(self._arrays["list.host"].take(self.table_rows(lists)))
 
     @_damage_explained
     def norms(self, lists: Ints) -> Floats:
-        norms = self._arrays["list.norm"].take(lists)
+        norms = self._arrays["ranked.norm"].take(lists)
         if not (norms > 0).all():
-            raise ValueError("Only a list of this generation has a norm.")
+            raise ValueError("Every list has a norm.")
         return norms
 
     @_damage_explained
     def hashes(self, lists: Ints) -> Ints:
-        return self._arrays["list.hash"].take(lists)
+        return self._arrays["list.hash"].take(self.table_rows(lists))
 
     @_damage_explained
     def phrases(self, lists: Ints) -> Ragged:
-        return self._arrays.ragged("list.phrases").take(lists)
+        return self._arrays.ragged("ranked.phrases").take(lists)
 
     @_damage_explained
     def spellings(self, phrases: Ints) -> list[str]:
-        return self._texts("spelling.text", self._arrays["phrase.spelling"].take(phrases))
+        return self._texts("phrase.text", phrases)
 
     def _sighting_rows(self, lists: Ints) -> Ragged:
-        rows, offsets = self._arrays.ragged("list.sightings").take(lists)
+        rows, offsets = self._arrays.ragged("list.sightings").take(self.table_rows(lists))
         return Ragged(rows[np.lexsort((self._arrays["sighting.hash"][rows], owners(offsets)))], offsets)
 
     def _sightings(self, rows: Ints) -> Iterator[PhraseList]:

@@ -100,7 +100,7 @@ def _list_documents(snapshot: Snapshot, lists: Ints) -> Iterator[tuple[str, Stru
     counts, spellings = snapshot.counts(phrases), snapshot.spellings(phrases)
     numbers, weights = phrases.tolist(), (1 / counts).tolist()
     packed_phrases, packed_counts = phrases.astype(NUMBER), counts.astype(NUMBER)
-    columns = (lists, snapshot.hashes(lists), snapshot.hosts(lists), snapshot.norms(lists))
+    columns = (snapshot.table_rows(lists), snapshot.hashes(lists), snapshot.hosts(lists), snapshot.norms(lists))
     rows = zip(*map(np.ndarray.tolist, columns), snapshot.sightings(lists), pairwise(offsets.tolist()), strict=True)
     for number, list_hash, host, norm, sightings, bounds in rows:
         own = slice(*bounds)
