@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install browser demo lint test test-all
+.PHONY: install opensearch browser demo lint test test-all
 
 install: .venv/installed
 
@@ -15,6 +15,9 @@ browser:
 	command -v chromedriver || ! command -v apt-get || [ "$$(id -u)" != 0 ] || \
 		(apt-get update -qq && apt-get install -qq --no-install-recommends chromium chromium-driver)
 
+opensearch: install
+	$(BIN)/python tests/opensearch.py
+
 demo: install
 	$(BIN)/luchs demo
 
@@ -24,8 +27,8 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint browser
+test: lint opensearch browser
 	$(BIN)/pytest
 
-test-all: lint browser
+test-all: lint opensearch browser
 	$(BIN)/pytest -m ''

@@ -1,21 +1,17 @@
 """How well a model does on records that it has not seen."""
 
-from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from msgspec import structs
 
-from luchs.models import Model
+from luchs.models import Model, check_confidence, over_shards
 from luchs.reading import DEFAULT_READING, Inputs, as_inputs
 from luchs_corpus.atomic import replacing
 from luchs_corpus.errors import InputError, SettingError
 from luchs_corpus.inputs import Sources
-from luchs_corpus.parallel import parallel_map
-from luchs_corpus.pieces import ReadyShard, shard_sized
 from luchs_corpus.progress import Progress, silent
-from luchs_corpus.shards import Batch, ReadOptions, Shard
-from luchs_corpus.spool import read_records
+from luchs_corpus.shards import ReadOptions
+from luchs_corpus.spool import completed_shards
 from luchs_corpus.tally import Tally
 from luchs_extractor.model import LoadedModel
 from luchs_trainer.evaluation.evidence import Evidence
@@ -39,18 +35,14 @@ def evaluate(
 
     With `predict_class`, the classifier chooses each record's extractors. `report` names an HTML file to write.
     """
-    if min_confidence is not None and not 0 <= min_confidence <= 1:
-        raise SettingError(f"A confidence cannot be {min_confidence}. Give a number from 0 to 1.")
+    check_confidence(min_confidence)
     if report and (Path(report).is_dir() or not Path(report).parent.is_dir()):
         raise SettingError(f"The report cannot go to {report}. Name a file in a folder that exists.")
     loaded = model._model if isinstance(model, Model) else LoadedModel(Path(model))
     trial, evidence, tally = Trial(loaded, predict_class, min_confidence), Evidence(), tally or Tally()
-    shards = _shards(Sources(as_inputs(inputs)), structs.replace(reading, attributes=True), tally, jobs)
-    advance = progress("Records", None)
-    for of_batch, number, counted in parallel_map(partial(_try, trial), shards, jobs):
+    shards = completed_shards(Sources(as_inputs(inputs)), structs.replace(reading, attributes=True), tally, jobs)
+    for of_batch in over_shards(trial, shards, jobs, tally, progress):
         evidence.add(of_batch)
-        tally.add(counted)
-        advance(number)
     _require_values(evidence)
     tally.count("records scored", evidence.records)
     evaluation = evaluation_of(trial, evidence)
@@ -68,19 +60,6 @@ def _write_report(file: Path, evaluation: Evaluation, model: LoadedModel) -> Non
     page = report_of(evaluation, transfer_matrix(model), model.folder.resolve().name)
     with replacing(file) as aside:
         aside.write(page.encode(errors="replace"))
-
-
-def _shards(sources: Sources, reading: ReadOptions, tally: Tally, jobs: int | None) -> Iterable[Shard]:
-    if not sources.has_dump:
-        return sources.shards(reading)
-    # Classes, synonyms and ancestors are known only once the whole dump is read.
-    records = read_records(sources, reading, tally, jobs)
-    return (ReadyShard(Batch(run)) for run in shard_sized(records, lambda record: len(record.text)))
-
-
-def _try(trial: Trial, shard: Shard) -> tuple[Evidence, int, Tally]:
-    batch = shard.read()
-    return trial(batch.records, batch.tally), len(batch.records), batch.tally
 
 
 def _require_values(evidence: Evidence) -> None:

@@ -12,11 +12,10 @@ from luchs.reading import DEFAULT_READING, Inputs, as_inputs
 from luchs_corpus.errors import SettingError, require_known
 from luchs_corpus.inputs import Input, Sources
 from luchs_corpus.parallel import parallel_map
-from luchs_corpus.pieces import ReadyShard, shard_sized
 from luchs_corpus.progress import Progress, silent
 from luchs_corpus.records import Record
-from luchs_corpus.shards import Batch, ReadOptions, Shard
-from luchs_corpus.spool import read_records
+from luchs_corpus.shards import ReadOptions, Shard
+from luchs_corpus.spool import completed_shards
 from luchs_corpus.tally import Tally
 from luchs_extractor import inspection
 from luchs_extractor.classifier import Classification
@@ -74,8 +73,7 @@ class Model:
 
     def extracting(self, assume_class: str | None, min_confidence: float | None) -> Work[list[Fact]]:
         require_known("class", filter(None, [assume_class]), self._model.classes, "the model's extractors")
-        if min_confidence is not None and not 0 <= min_confidence <= 1:
-            raise SettingError(f"A confidence cannot be {min_confidence}. Give a number from 0 to 1.")
+        check_confidence(min_confidence)
         return partial(self._model.extract, assume_class=assume_class, min_confidence=min_confidence)
 
     def classifying(self) -> Work[list[Classification]]:
@@ -92,20 +90,9 @@ class Model:
     ) -> Iterator[Result]:
         """What `work` makes of each batch of the inputs, in order."""
         reading, sources = structs.replace(reading, attributes=False), Sources(inputs)
-        shards: Iterable[Shard] = sources.shards(reading)
-        if sources.has_dump and self._model.description.uses_ancestors:
-            # Ancestors are known only once the whole dump is read.
-            records = read_records(sources, reading, tally, jobs)
-            shards = (ReadyShard(Batch(run)) for run in shard_sized(records, lambda record: len(record.text)))
-
-        def results() -> Iterator[Result]:
-            advance = progress("Documents", None)
-            for result, number, of_batch in parallel_map(partial(_apply, work), shards, jobs):
-                tally.add(of_batch)
-                advance(number)
-                yield result
-
-        return results()
+        uses_ancestors = self._model.description.uses_ancestors
+        shards = completed_shards(sources, reading, tally, jobs) if uses_ancestors else sources.shards(reading)
+        return over_shards(work, shards, jobs, tally, progress)
 
 
 def load(folder: str | Path) -> Model:
@@ -117,6 +104,21 @@ def documents(inputs: Inputs | None, text: str | None) -> Iterable[Input]:
     if (inputs is None) == (text is None):
         raise SettingError("Give either inputs or one text (--text).")
     return [{"id": "text", "text": text}] if inputs is None else as_inputs(inputs)
+
+
+def check_confidence(confidence: float | None) -> None:
+    if confidence is not None and not 0 <= confidence <= 1:
+        raise SettingError(f"A confidence cannot be {confidence}. Give a number from 0 to 1.")
+
+
+def over_shards(
+    work: Work[Result], shards: Iterable[Shard], jobs: int | None, tally: Tally, progress: Progress
+) -> Iterator[Result]:
+    advance = progress("Documents", None)
+    for result, number, of_batch in parallel_map(partial(_apply, work), shards, jobs):
+        tally.add(of_batch)
+        advance(number)
+        yield result
 
 
 def _apply(work: Work[Result], shard: Shard) -> tuple[Result, int, Tally]:

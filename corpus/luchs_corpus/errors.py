@@ -20,6 +20,10 @@ class StoreError(LuchsError):
     """A model or an index is missing, damaged, busy or of an unknown format version."""
 
 
+class NoIndexError(StoreError):
+    """No index has been published at a place yet."""
+
+
 class NothingToLearnError(LuchsError):
     """The records give no attribute enough matches."""
 

@@ -15,6 +15,7 @@ from luchs_corpus.cross_references import CrossReferences, merged_class
 from luchs_corpus.errors import StoreError
 from luchs_corpus.inputs import Sources
 from luchs_corpus.parallel import parallel_map
+from luchs_corpus.pieces import ReadyShard, shard_sized
 from luchs_corpus.records import PhraseList, Record
 from luchs_corpus.shards import Batch, ReadOptions, Shard
 from luchs_corpus.tally import Tally
@@ -132,6 +133,14 @@ def read_records(sources: Sources, options: ReadOptions, tally: Tally, jobs: int
         return _spooled(shards, tally, jobs)
     # Unless it is a web page, parsing a record takes less time than receiving one from a worker.
     return _streamed(shards, tally, jobs if sources.has_web_pages else 1)
+
+
+def completed_shards(sources: Sources, options: ReadOptions, tally: Tally, jobs: int | None) -> Iterable[Shard]:
+    """Shards whose records have their merged classes, synonyms and ancestors, for which a dump is first read whole."""
+    if not sources.has_dump:
+        return sources.shards(options)
+    records = read_records(sources, options, tally, jobs)
+    return (ReadyShard(Batch(run)) for run in shard_sized(records, lambda record: len(record.text)))
 
 
 def _streamed(shards: Iterable[Shard], tally: Tally, jobs: int | None) -> Iterator[Record]:

@@ -29,6 +29,8 @@ class Candidates(Struct):
     ends: Ints
     values: Keys
     probabilities: Floats
+    fading: Floats
+    """One, or less for a mention that is further into its text than training ever went."""
     clues: NDArray[np.uint32]
     """Keys for the value's words, its shape and its surroundings."""
     measures: Floats
@@ -46,12 +48,12 @@ def candidates_of(documents: Documents, spans: Spans, usual_length: int) -> Cand
     tokens = documents.tokens
     spans = spans.take((tokens.kinds[spans.starts] != PUNCTUATION) & (tokens.kinds[spans.ends - 1] != PUNCTUATION))
     # Further into a text than the CRFs have ever been, its subject is ever less likely to be the same.
-    fading = np.minimum(usual_length / (documents.sentence_rank_of_token[spans.starts] + 1), 1) ** 2
-    probabilities, owners = spans.probabilities * fading, documents.document_of_token[spans.starts]
+    fading = np.minimum(usual_length / (documents.sentence_rank_of_token[spans.starts] + 1), 1)
+    probabilities, owners = spans.probabilities * fading**2, documents.document_of_token[spans.starts]
     values = keys_of_spans(tokens, tokens.words, spans.starts, spans.ends)
 
     mentions = Groups(owners, spans.attributes, values)
-    totals, counts = mentions.sum(probabilities), mentions.sum(fading)
+    totals, counts = mentions.sum(probabilities), mentions.sum(fading**2)
     rows = np.flatnonzero(probabilities >= mentions.max(probabilities))
     rows = rows[Groups(mentions.numbers[rows]).ordinals == 0]
     ranks = Groups(owners[rows], spans.attributes[rows]).ranks(totals[rows])
@@ -68,7 +70,8 @@ def candidates_of(documents: Documents, spans: Spans, usual_length: int) -> Cand
         view.starts,
         view.ends,
         values[rows],
-        probabilities[rows],
+        spans.probabilities[rows],
+        fading[rows],
         np.ascontiguousarray(clues.T),
         measures,
     )

@@ -18,6 +18,8 @@ from luchs_extractor.tables import KeyTable
 # The part of a CRF's log-odds that the first opinion starts from.
 CRF_SHARE = 0.4
 LEAST_CONFIDENCE = 0.01
+# A late mention loses much against an earlier rival, and a little even with none.
+OPINION_FADING, CONFIDENCE_FADING = 3.0, 0.25
 
 
 class Memory(Struct):
@@ -31,7 +33,7 @@ class Memory(Struct):
 
     def first_opinions(self, candidates: Candidates, kin: Keys) -> Floats:
         sums = _sum_weights(self.weights, candidates.clues, kin[candidates.attributes])
-        return prior(candidates.probabilities) + sums
+        return prior(candidates.probabilities) + sums + OPINION_FADING * np.log(candidates.fading)
 
 
 class Network(Struct):
@@ -71,7 +73,7 @@ class Judge(Struct):
         hopeful = sigmoid(opinions) >= LEAST_CONFIDENCE
         candidates, opinions = candidates.take(hopeful), opinions[hopeful]
         inputs = network_inputs(candidates, opinions, self.memory, self.kin, self.habits)
-        confidences = sigmoid(self.network.log_odds(inputs))
+        confidences = sigmoid(self.network.log_odds(inputs)) * candidates.fading**CONFIDENCE_FADING
         kept = unbeaten(candidates, confidences) & (confidences >= LEAST_CONFIDENCE)
         return candidates.take(kept), confidences[kept]
 

@@ -8,6 +8,9 @@ import numpy as np
 
 from luchs_corpus.arrays import Ints, bounds_of, ranges
 
+PADDING = b"\xff"
+"""Never part of UTF-8, so it can fill up rows of text."""
+
 
 class Ragged(NamedTuple):
     """Row i is `values[offsets[i] : offsets[i + 1]]`."""
@@ -26,7 +29,9 @@ class Ragged(NamedTuple):
         return cls(values, np.append(0, np.flatnonzero(values == ord("\n")) + 1))
 
     def texts(self) -> list[str]:
-        return self.values.tobytes().decode().split("\n")[:-1]
+        texts = self.values.tobytes().translate(None, PADDING).decode().split("\n")
+        texts.pop()
+        return texts
 
     def lengths(self) -> Ints:
         return self.offsets[1:] - self.offsets[:-1]
@@ -55,6 +60,9 @@ def run_starts(values: Ints) -> Ints:
 
 
 def first_places(values: Ints) -> Ints:
-    """Where each distinct value first occurs, in order of place."""
-    order = values.argsort()
-    return np.sort(np.minimum.reduceat(order, run_starts(values[order])))
+    """Where each distinct value, which must fit in 32 bits, first occurs, in order of place."""
+    # Sorting pairs packed into one number is several times faster than `argsort`.
+    pairs = values.astype(np.uint64) << np.uint64(32)
+    pairs |= np.arange(len(values), dtype=np.uint64)
+    pairs.sort()
+    return np.sort(pairs[run_starts(pairs >> np.uint64(32))].astype(np.uint32)).astype(np.intp)

@@ -13,10 +13,13 @@ from luchs_corpus.errors import SettingError
 from luchs_corpus.phrases import phrase_key
 from luchs_corpus.records import PhraseList
 from luchs_indexer.queries import DEFAULT_TIERS, Expansion, Query, RankedPhrase
-from luchs_indexer.similarity import Similar, most_similar, rounded, similar_lists
+from luchs_indexer.similarity import Similar, contenders, most_similar, rounded, similar_lists
 from luchs_indexer.store import Store
 from luchs_indexer.tiers import tier_sizes
 from luchs_indexer.voting import Ballot, best_first, places_in, support, vote
+
+Spelt = Iterator[tuple[int, str]]
+"""Places in a ballot, with their phrases."""
 
 ENOUGH_SUPPORT = 0.5
 LISTS_SHOWN = 3
@@ -26,32 +29,38 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 def expand(store: Store, query: Query) -> Expansion:
     wanted, unwanted = (sorted(set(map(phrase_key, phrases))) for phrases in (query.seeds, query.not_))
     _check(query, set(wanted) & set(unwanted))
-    similar = similar_lists(store, query.seeds)
-    if not len(similar.lists):
+    # Under the paper's ranking every similar list votes. Ours needs only those of the tiers, to label its phrases.
+    if query.ranking == "paper":
+        similar = similar_lists(store, query.seeds)
+        total = len(similar.lists)
+    else:
+        total, similar = contenders(store, query.seeds, lambda lists: tier_sizes(lists, DEFAULT_TIERS)[-1])
+    if not total:
         return Expansion(query.seeds, store.generation, similar.unknown, True, [])
 
     seeds, negatives = store.find(wanted), store.find(unwanted)
     if query.ranking == "paper":
-        lists, weights, _ = most_similar(store, similar, len(similar.lists))
+        lists, weights, _ = most_similar(store, similar, total)
         ballot = Ballot.of(store, lists)
     else:
         ballot, weights = vote(store, seeds, negatives)
-    votes = ballot.votes(weights) * ~ballot.among(np.concatenate([seeds, negatives]))
+    given = ballot.among(np.concatenate([seeds, negatives]))
+    votes = ballot.votes(weights) * ~given
     ranked = best_first(votes)
     backing = support(ballot, seeds, len(wanted), ranked, votes)
 
     spelt = _spelt(store, ballot, ranked, query.top)
     if query.ranking == "default":
-        spelt = _without_variants(spelt, ballot, [*wanted, *unwanted])
+        spelt = _without_variants(spelt, ballot, _spelt(store, ballot, given.nonzero()[0], len(given)))
         votes = votes * backing / (votes.max() or 1)
-    chosen = dict(islice(spelt, query.top))
+    chosen = dict(islice(spelt, min(query.top, len(ranked))))
     places = np.fromiter(chosen, np.int64, len(chosen))
     phrases = list(
         map(
             RankedPhrase,
             chosen.values(),
             rounded(votes[places]).tolist(),
-            _tiers(store, similar, ballot.phrases[places]),
+            _tiers(store, similar, total, ballot.phrases[places]),
         )
     )
     if query.evidence:
@@ -69,31 +78,31 @@ def _check(query: Query, contradictory: set[str]) -> None:
         raise SettingError(f"'{max(contradictory)}' is both a seed and unwanted. Leave it out of one.")
 
 
-def _spelt(store: Store, ballot: Ballot, places: Ints, top: int) -> Iterator[tuple[int, str]]:
+def _spelt(store: Store, ballot: Ballot, places: Ints, top: int) -> Spelt:
     block = top + 10
     for start in range(0, len(places), block):
         some = places[start : start + block]
         yield from zip(some.tolist(), store.spellings(ballot.phrases[some]), strict=True)
 
 
-def _without_variants(spelt: Iterator[tuple[int, str]], ballot: Ballot, given: list[str]) -> Iterator[tuple[int, str]]:
+def _without_variants(spelt: Spelt, ballot: Ballot, given: Spelt) -> Spelt:
     """Of "Malmö" and "Malmo", only the better. But if a list holds both "Adam" and "Adams", they are two things."""
-    of_given, firsts = set(map(_loose, given)), dict[str, int]()
+    firsts = {_loose(spelling): place for place, spelling in given}
     for place, spelling in spelt:
-        form = _loose(phrase_key(spelling))
-        first = firsts.setdefault(form, place)
-        if form not in of_given and (first == place or ballot.share_a_list(first, place)):
+        first = firsts.setdefault(_loose(spelling), place)
+        if first == place or ballot.share_a_list(first, place):
             yield place, spelling
 
 
-def _loose(key: str) -> str:
+def _loose(spelling: str) -> str:
+    key = phrase_key(spelling)
     if not key.isascii():
         key = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
     return english.singular(key.removeprefix(english.DEFINITE_ARTICLE + " ")).replace(" ", "")
 
 
-def _tiers(store: Store, similar: Similar, phrases: Ints) -> list[int | None]:
-    sizes = tier_sizes(len(similar.lists), DEFAULT_TIERS)
+def _tiers(store: Store, similar: Similar, total: int, phrases: Ints) -> list[int | None]:
+    sizes = tier_sizes(total, DEFAULT_TIERS)
     held = store.phrases(most_similar(store, similar, sizes[-1]).lists)
     places = places_in(phrases, held.values)
     found = (places >= 0).nonzero()[0]

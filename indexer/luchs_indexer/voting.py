@@ -127,10 +127,10 @@ def _weigh(
         lists, scores = lists[contenders], scores[contenders]
     best = np.lexsort((store.hashes(lists), -scores))[:voters]
     ballot = Ballot.of(store, lists[best])
-    return ballot, scores[best] * _trust(ballot, seeds, counts[: len(seeds)])
+    return ballot, scores[best] * _trust(ballot, store.hosts(ballot.lists), seeds, counts[: len(seeds)])
 
 
-def _trust(ballot: Ballot, seeds: Ints, seed_counts: Ints) -> Floats:
+def _trust(ballot: Ballot, hosts: Ints, seeds: Ints, seed_counts: Ints) -> Floats:
     """Near copies share one vote, and a list loses by each seed that neither it nor its neighbours hold."""
     lengths, holds = np.bincount(ballot.rows), ballot.holds(seeds)
     is_shared = np.bincount(ballot.columns) > 1
@@ -139,7 +139,9 @@ def _trust(ballot: Ballot, seeds: Ints, seed_counts: Ints) -> Floats:
     matrix[ballot.rows[entries], (is_shared.cumsum() - 1)[ballot.columns[entries]]] = 1
     overlaps = (matrix @ matrix.T).astype(np.float64)
     np.fill_diagonal(overlaps, lengths)
-    copies = ((overlaps / (lengths[:, None] + lengths - overlaps)) ** 2).sum(axis=1)
+    # Two hosts that agree in part are two witnesses; one host's variants of a list are less than that.
+    jaccards = overlaps / (lengths[:, None] + lengths - overlaps)
+    copies = (jaccards**2 * np.where(hosts[:, None] == hosts, 1, jaccards)).sum(axis=1)
 
     likeness = (overlaps - holds @ holds.T) / np.sqrt(lengths[:, None] * lengths) / copies
     reach = np.minimum(likeness @ (holds / np.sqrt(seed_counts)) / FULL_REACH, 1) + LEAST_REACH

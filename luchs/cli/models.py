@@ -169,7 +169,7 @@ def inspect(
     if (whole := Output(type(report), format)).format != Format.table:
         return whole.write([report])
     Output(AttributeSummary, format).write([report])
-    Output(MatchedSentence, format).write(report.sentences)
+    Output(MatchedSentence, format, brief=["id", "text", "sentence"]).write(report.sentences)
     Output(_LexiconRow, format).write(
         _LexiconRow(lexicon.name, tier, len(phrases), phrases)
         for lexicon in report.lexicons

@@ -36,7 +36,7 @@ class ExtractionQuery(Struct, omit_defaults=True, forbid_unknown_fields=True):
     text: str | None = None
     documents: list[Document] | None = None
     assume_class: str | None = None
-    min_confidence: float = 0.0
+    min_confidence: float | None = None
 
 
 class Skipped(Struct):

@@ -59,6 +59,7 @@ def test_a_lower_min_confidence_gives_more_facts_that_never_overlap(model):
 
 def test_a_long_document_does_not_drown_its_facts(model):
     [record] = films(1, 4)
-    later = "".join(f" A later film was directed by {name}." for name in NAMES[:60])
+    later = " It did well." * 10 + "".join(f" A later film was directed by {name}." for name in NAMES[:60])
     facts = model.extract(text=record["text"] + later)
     assert [fact.text for fact in facts if fact.attribute == "director"] == [record["attributes"]["director"]]
+    assert "director" in [fact.attribute for fact in model.extract(text="It did well. " * 5 + record["text"])]

@@ -84,11 +84,12 @@ def fit_judge(classes: Sequence[tuple[list[AttributeSummary], Proposals]]) -> Ju
     thresholds = _thresholds(pool.take(facts & (confidences >= USUAL_THRESHOLD)), stated)
     found, extracted = _tally(pool.take(facts & (confidences >= thresholds[pool.candidates.attributes])), len(stated))
 
+    lengths = np.concatenate([proposals.lengths for _, proposals in classes])
     judge = Judge(
         first_attributes={
             of_class[0].class_: int(first) for (of_class, _), first in zip(classes, firsts, strict=False)
         },
-        usual_length=int(np.quantile(np.concatenate([proposals.lengths for _, proposals in classes]), 0.99)) + 1,
+        usual_length=int(np.quantile(lengths, 0.99, method="higher")),
         kin=kin,
         habits=habits,
         thresholds=thresholds,

@@ -12,7 +12,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
 from luchs_corpus.atomic import replacing
-from luchs_corpus.errors import StoreError
+from luchs_corpus.errors import NoIndexError, StoreError
 from luchs_indexer.embedded.files import Extents, damaged, sync
 from luchs_indexer.embedded.schema import FORMAT_VERSION
 from luchs_indexer.store import Stats
@@ -71,7 +71,7 @@ class Folder:
     def published_head(self) -> Head:
         head = self.head()
         if not head.current:
-            raise StoreError(f"There is no index at {self.path}. Make one with `luchs lists add`.")
+            raise NoIndexError(f"There is no index at {self.path}. Make one with `luchs lists add`.")
         return head
 
     def set_head(self, head: Head) -> None:

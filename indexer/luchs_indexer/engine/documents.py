@@ -1,6 +1,6 @@
 """What a generation's index holds: a document for each list and for each phrase, and a manifest in its mapping."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +11,7 @@ from msgspec import Struct
 from luchs_corpus.arrays import Ints
 from luchs_corpus.records import PhraseList
 from luchs_indexer.embedded import Snapshot
+from luchs_indexer.ragged import Ragged
 from luchs_indexer.store import Stats
 
 FORMAT_VERSION = 1
@@ -64,6 +65,15 @@ class PhraseDocument(Struct, gc=False):
     count: int
 
 
+def lengths_of(lists: Collection[PackedList]) -> Ints:
+    return np.array([len(each.phrases) for each in lists], np.int64) // np.dtype(NUMBER).itemsize
+
+
+def phrases_of(lists: Collection[PackedList]) -> Ragged:
+    phrases = np.frombuffer(bytearray().join([each.phrases for each in lists]), NUMBER)
+    return Ragged.of_lengths(phrases, lengths_of(lists))
+
+
 def phrase_id(key_hash: int) -> str:
     return f"p{key_hash:016x}"
 
@@ -90,7 +100,7 @@ def _list_documents(snapshot: Snapshot, lists: Ints) -> Iterator[tuple[str, Stru
     counts, spellings = snapshot.counts(phrases), snapshot.spellings(phrases)
     numbers, weights = phrases.tolist(), (1 / counts).tolist()
     packed_phrases, packed_counts = phrases.astype(NUMBER), counts.astype(NUMBER)
-    columns = (lists, snapshot.hashes(lists), snapshot.hosts(lists), snapshot.norms(lists))
+    columns = (snapshot.table_rows(lists), snapshot.hashes(lists), snapshot.hosts(lists), snapshot.norms(lists))
     rows = zip(*map(np.ndarray.tolist, columns), snapshot.sightings(lists), pairwise(offsets.tolist()), strict=True)
     for number, list_hash, host, norm, sightings, bounds in rows:
         own = slice(*bounds)
