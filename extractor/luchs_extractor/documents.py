@@ -67,7 +67,7 @@ class Documents:
     @cached_property
     def is_cue(self) -> Flags:
         """Longer words in lower case are mostly the verbs and nouns that say what a value is."""
-        return (self.tokens.kinds == LOWER) & (self.tokens.ends - self.tokens.starts > 3)
+        return (self.tokens.ends - self.tokens.starts > 3) & (self.tokens.kinds == LOWER)  # type: ignore[no-any-return]
 
     @cached_property
     def last_cues(self) -> Ints:

@@ -21,7 +21,7 @@ from luchs_indexer.filters import ALREADY_HELD, DUPLICATE, SUPERSEDED
 from luchs_indexer.identity import content_hashes, host_named
 
 # An index of up to this many bytes can be read through on opening and still open at once.
-VERIFIED_ON_OPENING = 128 << 20
+VERIFIED_ON_OPENING = 384 << 20
 
 
 class EmbeddedIndex:
