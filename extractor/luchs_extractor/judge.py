@@ -19,7 +19,7 @@ from luchs_extractor.tables import KeyTable
 CRF_SHARE = 0.4
 LEAST_CONFIDENCE = 0.01
 # A late mention loses much against an earlier rival, and a little even with none.
-OPINION_FADING, CONFIDENCE_FADING = 3.0, 0.25
+FADING_ALONE, FADING_BY_RIVAL = 1.5, 6.0
 
 
 class Memory(Struct):
@@ -33,7 +33,7 @@ class Memory(Struct):
 
     def first_opinions(self, candidates: Candidates, kin: Keys) -> Floats:
         sums = _sum_weights(self.weights, candidates.clues, kin[candidates.attributes])
-        return prior(candidates.probabilities) + sums + OPINION_FADING * np.log(candidates.fading)
+        return prior(candidates.probabilities) + sums
 
 
 class Network(Struct):
@@ -70,10 +70,14 @@ class Judge(Struct):
     def judge(self, candidates: Candidates) -> tuple[Candidates, Floats]:
         """The candidates that stand a chance, with their confidences. Of those that overlap, only the best."""
         opinions = self.memory.first_opinions(candidates, self.kin)
+        if np.any(candidates.fading < 1):
+            timely = sigmoid(opinions) * (candidates.fading == 1)
+            rival = Groups(candidates.documents, candidates.attributes).max(timely)
+            opinions += (FADING_ALONE + FADING_BY_RIVAL * rival) * np.log(candidates.fading)
         hopeful = sigmoid(opinions) >= LEAST_CONFIDENCE
         candidates, opinions = candidates.take(hopeful), opinions[hopeful]
         inputs = network_inputs(candidates, opinions, self.memory, self.kin, self.habits)
-        confidences = sigmoid(self.network.log_odds(inputs)) * candidates.fading**CONFIDENCE_FADING
+        confidences = sigmoid(self.network.log_odds(inputs))
         kept = unbeaten(candidates, confidences) & (confidences >= LEAST_CONFIDENCE)
         return candidates.take(kept), confidences[kept]
 

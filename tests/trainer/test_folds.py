@@ -20,13 +20,24 @@ def test_folds_are_even_and_do_not_depend_on_order():
 def test_a_group_stays_in_one_fold_and_on_one_side_of_the_holdout():
     assert len(set(zip(towns(RECORDS), folds_of(RECORDS, "Town").tolist(), strict=True))) == len(set(towns(RECORDS)))
     kept = without_holdout(RECORDS, 0.2, "town")
-    assert len(set(towns(kept))) == 12
+    assert 75 <= len(kept) <= 85
     assert not set(towns(kept)) & set(towns(each for each in RECORDS if each not in kept))
 
 
 def test_the_holdout_has_the_share_asked_for():
     assert len(without_holdout(RECORDS, 0.2, None)) == 80
     assert without_holdout(RECORDS, 0, None) == RECORDS
+
+
+def test_a_large_group_does_not_swamp_the_holdout():
+    for name in "abcdef":
+        records = [luchs.Record(id=str(n), title=name if n < 90 else str(n), text=str(n)) for n in range(100)]
+        assert len(without_holdout(records, 0.2, "title")) == 90
+
+
+def test_copies_of_a_text_stay_together():
+    copies = [luchs.Record(id=str(n), text=f"Text {n % 8}") for n in range(80)]
+    assert len(set(zip((each.text for each in copies), folds_of(copies, None).tolist(), strict=True))) == 8
 
 
 def test_a_record_is_known_under_another_id_or_with_more_sentences():

@@ -75,5 +75,5 @@ def test_the_papers_rule_for_what_to_learn(stated, unstated, values_each, reason
     values = [f"word{number}" for number in range(values_each)]
     records = [Record(id="1", text=" ".join(values), attributes={"a": values})] * stated
     records += [Record(id="2", text="Nothing.", attributes={"a": ["absent"]})] * unstated
-    [examples] = find_examples("thing", Documents(records), Settings())
+    [examples] = find_examples("thing", Documents(records), Settings(recipe="paper"))
     assert examples.summary.skipped == reason

@@ -48,12 +48,9 @@ class CrfTrainer:
         for sequence, ((start, end), fold) in zip(sequences(bounds, features), places, strict=True):
             self._trainer.append(sequence, names[start:end], fold)
 
-    def can_fit(self, without_fold: int = -1) -> bool:
-        return bool(self._folds_with_values - {without_fold})
-
     def fit(self, without_fold: int = -1) -> pycrfsuite.Tagger:
         # crfsuite would write a model that crashes when used.
-        if not self.can_fit(without_fold):
+        if not self._folds_with_values - {without_fold}:
             raise NothingToLearnError("There is nothing to train on: no sentence holds a value.")
         ctypes.CDLL(None).srand(1)  # The perceptron shuffles with C's generator.
         with TemporaryDirectory(prefix="luchs-") as folder:

@@ -8,8 +8,9 @@ from msgspec import Struct
 from luchs_corpus.arrays import Ints
 from luchs_extractor.documents import Documents
 from luchs_extractor.reports import AttributeSummary
+from luchs_trainer.folds import folds_of
 from luchs_trainer.matching import Match, Span, match_values
-from luchs_trainer.settings import LEAST_COVERAGE, LEAST_MATCHES, Settings
+from luchs_trainer.settings import LEAST_COVERAGE, LEAST_MATCHES, RECIPES, Settings
 
 
 class Examples(Struct):
@@ -26,10 +27,13 @@ def find_examples(class_: str, documents: Documents, settings: Settings) -> list
     for of_record in match_values(documents):
         for attribute, matches in of_record.items():
             by_attribute[attribute].append(matches)
-    return [_examples(class_, name, by_attribute[name], settings) for name in sorted(by_attribute)]
+    fold_of_token = folds_of(documents.records, settings.group_by)[documents.document_of_token]
+    return [_examples(class_, name, by_attribute[name], fold_of_token, settings) for name in sorted(by_attribute)]
 
 
-def _examples(class_: str, attribute: str, by_record: list[list[Match]], settings: Settings) -> Examples:
+def _examples(
+    class_: str, attribute: str, by_record: list[list[Match]], fold_of_token: Ints, settings: Settings
+) -> Examples:
     matched = [match for matches in by_record for match in matches if match.mentions]
     summary = AttributeSummary(
         class_=class_,
@@ -40,13 +44,13 @@ def _examples(class_: str, attribute: str, by_record: list[list[Match]], setting
         values=sum(map(len, by_record)),
         matches=len(matched),
     )
-    summary.skipped = _why_not(summary, settings)
-    spans = [] if summary.skipped else _apart([span for match in matched for span in match.mentions])
+    spans = _apart([span for match in matched for span in match.mentions])
     starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+    summary.skipped = _why_not(summary, len(set(fold_of_token[starts].tolist())), settings)
     return Examples(summary, starts, ends)
 
 
-def _why_not(summary: AttributeSummary, settings: Settings) -> str | None:
+def _why_not(summary: AttributeSummary, folds: int, settings: Settings) -> str | None:
     if settings.attributes and summary.attribute not in settings.attributes:
         return "not asked for"
     if summary.matches < LEAST_MATCHES:
@@ -55,6 +59,8 @@ def _why_not(summary: AttributeSummary, settings: Settings) -> str | None:
         return f"under {LEAST_COVERAGE:.0%} of its values are in the text"
     if summary.records_matched / summary.records < LEAST_COVERAGE:
         return f"under {LEAST_COVERAGE:.0%} of its records state it"
+    if RECIPES[settings.recipe].floor and folds < 2:
+        return "matched in too few groups or texts to be cross-validated"
     return None
 
 

@@ -54,7 +54,7 @@ class Fitter:
         by_fold = learn_by_fold(self.documents, self.folds, examples, self.lexicons, self.settings)
         trainer, learnt, tokens = self.trainer(examples, by_fold), by_fold[-1], self.documents.tokens
         fits, proposed = [], list[Spans]()
-        for fold in filter(trainer.can_fit, range(FOLDS) if self.recipe.floor else ()):
+        for fold in range(FOLDS) if self.recipe.floor else ():
             fits.append(weights_of(trainer.fit(fold)))
             extractor = stack([self.crf(examples, by_fold[fold], fits[-1])], self.settings.recipe)
             sentences = np.flatnonzero((self.folds[tokens.texts] == fold) & (tokens.texts < judged))

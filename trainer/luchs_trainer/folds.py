@@ -21,8 +21,8 @@ def group_of(record: Record, group_by: str | None) -> str | None:
 
 
 def dealt(records: Sequence[Record], group_by: str | None, seed: int) -> Ints:
-    """Numbers the records' groups from zero, in an order that looks random. A record with no group is one itself."""
-    groups = [group_of(record, group_by) or f"\n{record.id}\n{record.text[:OPENING]}" for record in records]
+    """Numbers the records' groups from zero, in an order that looks random. Copies of a text are a group too."""
+    groups = [group_of(record, group_by) or f"\n{record.text}" for record in records]
     hashes = np.array([xxh3_64_intdigest(group.encode(), seed) for group in groups], np.uint64)
     return np.searchsorted(distinct(hashes), hashes)
 
@@ -33,8 +33,14 @@ def folds_of(records: Sequence[Record], group_by: str | None) -> Ints:
 
 def without_holdout(records: Sequence[Record], share: float, group_by: str | None) -> list[Record]:
     groups = dealt(records, group_by, seed=2)
-    held_out = max(round(share * (groups.max(initial=0) + 1)), share > 0)
-    return [record for record, group in zip(records, groups.tolist(), strict=True) if group >= held_out]
+    sizes, held_out, wanted = np.bincount(groups), set(), share * len(records)
+    for group, size in enumerate(sizes.tolist()):
+        if size < 2 * wanted:  # it brings the holdout nearer to its share
+            held_out.add(group)
+            wanted -= size
+    if share and not held_out and len(sizes) > 1:
+        held_out.add(int(sizes.argmin()))
+    return [record for record, group in zip(records, groups.tolist(), strict=True) if group not in held_out]
 
 
 def fingerprints(record: Record, group_by: str | None) -> list[int]:

@@ -178,5 +178,5 @@ def _thresholds(facts: _Pool, stated: Ints) -> Floats:
     found, extracted = _tally(facts, len(stated))
     blanks = np.bincount(facts.candidates.attributes[~facts.filled], minlength=len(stated))
     f1 = (2 * found + 5) / (extracted + stated + 10)
-    thresholds: Floats = np.clip(f1 * 0.47 * (1 + BLANK_WEIGHT * blanks / (extracted + 5)), 0.1, 0.5).round(2)
+    thresholds: Floats = np.clip(f1 / 2 * (1 + BLANK_WEIGHT * blanks / (extracted + 5)), 0.1, 0.5).round(2)
     return thresholds

@@ -78,8 +78,10 @@ def check_learnable(entries: list[Entry], settings: Settings) -> None:
         raise SettingError(
             f"No record has a value in '{settings.group_by}'. Give --group-by a column that is not ignored."
         )
-    if not any(entry.matched.used for entry in entries):
-        raise NothingToLearnError("Nothing to learn: every record is held out. Group by a column with more values.")
+    if all(entry.matched.held_out and entry.matched.used < LEAST_MATCHES for entry in entries):
+        raise NothingToLearnError(
+            f"Nothing to learn: --holdout leaves no class {LEAST_MATCHES} records. Hold out fewer."
+        )
     if not attributes:
         raise NothingToLearnError(
             "Nothing to learn: the records have no attributes. "
@@ -90,7 +92,7 @@ def check_learnable(entries: list[Entry], settings: Settings) -> None:
         asked = [each for each in attributes if each.attribute in (settings.attributes or [each.attribute])]
         best = max(asked, key=lambda each: each.matches)
         raise NothingToLearnError(
-            f"Nothing to learn: the text rarely states the records' values. The best attribute, '{best.attribute}' "
-            f"of '{best.class_}', has {best.matches} of its {best.values} values in the text ({best.skipped}). "
-            "Give more records, or check that the text column is the right one."
+            f"Nothing to learn: the best attribute, '{best.attribute}' of '{best.class_}', has {best.matches} of its "
+            f"{best.values} values in the text ({best.skipped}). Give more records, or more varied ones, and check "
+            "that the text column is the right one."
         )

@@ -65,7 +65,7 @@ class Match(Struct):
             len(sampled) - len(records),
             sum(group_of(record, group_by) is not None for record in sampled),
             workspace.piece(list[Record], "records", digest),
-            workspace.piece(list[Examples], "examples", name, digest, settings.attributes),
+            workspace.piece(list[Examples], "examples", name, digest, settings),
             workspace.piece(Sample, "sample", digest, self.classifier_records, settings.recipe, group_by),
             workspace.piece(np.ndarray, "fingerprints", digest, group_by),
         )
