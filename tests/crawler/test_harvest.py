@@ -1,5 +1,6 @@
 import random
 import time
+import timeit
 
 import pytest
 
@@ -229,8 +230,6 @@ def test_random_markup_gives_tidy_items():
 @pytest.mark.parametrize("piece", [ul(), "<li>fig", "<h2>Fruit</h2>" + ul(), "<table><tr><td>fig<tr><td>oak</table>"])
 def test_time_is_linear(piece):
     def seconds(times):
-        start = time.process_time()
-        found("<ul>" + piece * times)
-        return time.process_time() - start
+        return min(timeit.repeat(lambda: found("<ul>" + piece * times), timer=time.process_time, repeat=3, number=1))
 
     assert seconds(40_000) < 25 * seconds(4_000)

@@ -58,7 +58,8 @@ def test_link_targets_and_redirects_name_a_value():
 
 def test_a_link_label_in_the_text_names_a_value():
     assert mentions("Netherlands", "Born in Holland.", links={"Holland": "Netherlands"}) == ["Holland"]
-    assert mentions("Paris, France", "A French poet.", links={"French": "France"}) == []
+    assert mentions("Paris, France", "He is French.", links={"French": "France"}) == []
+    assert mentions("France", "A French poet.", links={"French": "France"}) == []
 
 
 @pytest.mark.parametrize(

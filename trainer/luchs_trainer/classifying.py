@@ -26,7 +26,7 @@ BLANK_WEIGHT = 100.0
 # How many documents are expected to be of a class that training never saw, for each one of a class that it did.
 UNSEEN_SHARE = 0.25
 # A document is given no class when the odds that one fits are below this.
-LEAST_ODDS = 1 / 3
+LEAST_ODDS = 0.28
 
 
 class Sample(Struct):

@@ -115,12 +115,17 @@ def runs_of(value: str, record: Record) -> list[Run]:
 def _names(phrase: str, record: Record, leading: bool) -> list[str]:
     """The phrase, then what else it is called: without "the", as a link's target, as a link's label in the text.
 
-    Labels name only a value's leading parts, or "French", linked to France, would be taught as "Paris, France".
+    Labels name only a value's leading parts, and not as adjectives: "a French poet" was not born in "French".
     """
     targets = [phrase, *record.synonyms.get(phrase, ())]
     labels = [label for label, target in record.links.items() if leading and target in targets]
-    names = [phrase, ARTICLE.sub("", phrase), *targets, *labels]
-    return list(dict.fromkeys(names))
+    nouns = [label for label in labels if not _qualifies_a_noun(label, record.text)]
+    return list(dict.fromkeys([phrase, ARTICLE.sub("", phrase), *targets, *nouns]))
+
+
+def _qualifies_a_noun(label: str, text: str) -> bool:
+    following = re.search(rf"\b{re.escape(label)} (\w+)", text)
+    return following is not None and following[1] not in english.PHRASE_ENDERS | english.CONJUNCTIONS | english.COPULAS
 
 
 class _Text:
