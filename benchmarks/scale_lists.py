@@ -1,8 +1,8 @@
 """Build synthetic Zipf lists into both stores, and time their tiers against a plain query on the same engine.
 
-python tests/opensearch.py /tmp/scale/server 9299 3g &
-python benchmarks/scale_lists.py build /tmp/scale --lists 5000000 --engine http://127.0.0.1:9299
-python benchmarks/scale_lists.py time /tmp/scale --lists 5000000 --engine http://127.0.0.1:9299
+python tests/opensearch.py WORK/server 9299 3g &
+python benchmarks/scale_lists.py build WORK --lists 5000000 --engine http://127.0.0.1:9299
+python benchmarks/scale_lists.py time WORK --lists 5000000 --engine http://127.0.0.1:9299
 
 The plain query has an index of its own, with nothing but the phrases, so that our larger documents do not slow it.
 It counts the lists that hold a seed, fetches the best n^(3/4) by the engine's own score, and unites their phrases.

@@ -18,6 +18,8 @@ MOST_PER_ATTRIBUTE = 16
 MOST_IN_A_LIST = 100
 """Likely values are kept past those, up to this many."""
 LIKELY = 0.2
+# A span with this little of its best rival's probability is not worth the time.
+HOPELESS = 0.01
 
 
 class Candidates(Struct):
@@ -36,7 +38,8 @@ class Candidates(Struct):
     measures: Floats
 
     def take(self, rows: Ints | Flags) -> "Candidates":
-        return Candidates(*(column[rows] for column in structs.astuple(self)))
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Candidates(*(column.take(rows, axis=0) for column in structs.astuple(self)))
 
     @classmethod
     def joined(cls, parts: Sequence["Candidates"]) -> "Candidates":
@@ -46,10 +49,14 @@ class Candidates(Struct):
 def candidates_of(documents: Documents, spans: Spans, usual_length: int) -> Candidates:
     """`usual_length` is how many sentences the training documents had, at most."""
     tokens = documents.tokens
-    spans = spans.take((tokens.kinds[spans.starts] != PUNCTUATION) & (tokens.kinds[spans.ends - 1] != PUNCTUATION))
+    owners = documents.document_of_token[spans.starts]
     # Further into a text than the CRFs have ever been, its subject is ever less likely to be the same.
     fading = np.minimum(usual_length / (documents.sentence_rank_of_token[spans.starts] + 1), 1)
-    probabilities, owners = spans.probabilities * fading**2, documents.document_of_token[spans.starts]
+    whole = (tokens.kinds[spans.starts] != PUNCTUATION) & (tokens.kinds[spans.ends - 1] != PUNCTUATION)
+    probabilities = spans.probabilities * fading**2 * whole
+    best = Groups(owners, spans.attributes).max(probabilities)
+    rows = np.flatnonzero(probabilities > HOPELESS * best)
+    spans, owners, fading, probabilities = spans.take(rows), owners[rows], fading[rows], probabilities[rows]
     values = keys_of_spans(tokens, tokens.words, spans.starts, spans.ends)
 
     mentions = Groups(owners, spans.attributes, values)

@@ -32,7 +32,8 @@ class Spans(NamedTuple):
         return cls._make(map(np.concatenate, zip(none, *parts, strict=True)))
 
     def take(self, which: Ints | Flags) -> "Spans":
-        return Spans._make(column[which] for column in self)
+        which = np.flatnonzero(which) if which.dtype == bool else which
+        return Spans._make(column.take(which) for column in self)
 
 
 class Lattice:
@@ -159,7 +160,8 @@ def _possible_spans(bounds: Ints, marginals: Floats, floor: float) -> Ints:
                 if marginals[start, OUTSIDE, attribute] > 1 - floor:
                     continue
                 for end in range(start + 1, min(start + LONGEST_SPAN, bounds[sentence + 1]) + 1):
-                    found.extend([sentence, attribute, start, end])
+                    for number in (sentence, attribute, start, end):
+                        found.append(number)
                     if end < len(marginals) and marginals[end, INSIDE, attribute] < floor:
                         break
     return np.array(found, np.int64)
@@ -210,5 +212,6 @@ def _labelled_spans(bounds: Ints, labels: Bytes) -> Ints:
                 if labels[start, attribute] != OUTSIDE:
                     while token < bounds[sentence + 1] and labels[token, attribute] == INSIDE:
                         token += 1
-                    found.extend([sentence, attribute, start, token])
+                    for number in (sentence, attribute, start, token):
+                        found.append(number)
     return np.array(found, np.int64)

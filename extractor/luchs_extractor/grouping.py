@@ -1,7 +1,5 @@
 """Statistics within groups of rows, given back for each row."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numba import njit
 
@@ -9,14 +7,13 @@ from luchs_corpus.arrays import Floats, Ints, Keys
 from luchs_corpus.tokens import mix
 from luchs_extractor.tables import ABSENT, slot_of
 
-_mix_arrays: Callable[..., Keys] = mix.py_func  # type: ignore[assignment]
-
 
 def combined(*columns: Ints | Keys) -> Keys:
     """One key for each row's values."""
     keys = np.zeros(len(columns[0]), np.uint64)
     for column in columns:
-        keys = _mix_arrays(keys, column.astype(np.uint64, copy=False))
+        column = np.ascontiguousarray(column)
+        _mix_in(keys, column.view(np.uint64) if column.itemsize == 8 else column.astype(np.uint64))
     return keys
 
 
@@ -44,10 +41,19 @@ class Groups:
 
     def ranks(self, values: Floats) -> Ints:
         """Zero for a group's greatest value; of equals, the earlier row comes first."""
-        order = np.argsort(-values, kind="stable")
+        # The bits of floats that are not negative sort as they do, and sorting integers is much quicker than argsort.
+        descending = ~values.astype(np.float32).view(np.uint32)
+        order = np.sort(descending.astype(np.uint64) << np.uint64(32) | np.arange(len(values), dtype=np.uint64))
+        order = order.astype(np.uint32)
         ranks = np.empty(len(values), np.int64)
         ranks[order] = Groups(self.numbers[order]).ordinals
         return ranks
+
+
+@njit(cache=True)
+def _mix_in(keys: Keys, column: Keys) -> None:
+    for row in range(len(keys)):
+        keys[row] = mix(keys[row], column[row])
 
 
 @njit(cache=True)

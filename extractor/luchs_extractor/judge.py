@@ -18,6 +18,7 @@ from luchs_extractor.tables import KeyTable
 # The part of a CRF's log-odds that the first opinion starts from.
 CRF_SHARE = 0.4
 LEAST_CONFIDENCE = 0.01
+ROWS_IN_CACHE = 512
 # A late mention loses much against an earlier rival, and a little even with none.
 FADING_ALONE, FADING_BY_RIVAL = 1.5, 6.0
 
@@ -48,10 +49,13 @@ class Network(Struct):
     bias: float
 
     def log_odds(self, inputs: Floats) -> Floats:
-        hidden = np.clip(inputs, self.lows, self.highs) @ self.hidden + self.hidden_biases
-        return (
-            np.maximum(hidden, 0, out=hidden) @ self.output + self.direct * inputs[:, 0].astype(np.float64) + self.bias
-        )
+        log_odds = self.direct * inputs[:, 0].astype(np.float64) + self.bias
+        for first in range(0, len(inputs), ROWS_IN_CACHE):
+            rows = slice(first, first + ROWS_IN_CACHE)
+            hidden = np.clip(inputs[rows], self.lows, self.highs) @ self.hidden
+            hidden += self.hidden_biases
+            log_odds[rows] += np.maximum(hidden, 0, out=hidden) @ self.output
+        return log_odds
 
 
 class Judge(Struct):
