@@ -18,7 +18,7 @@ MOST_PER_ATTRIBUTE = 16
 MOST_IN_A_LIST = 100
 """Likely values are kept past those, up to this many."""
 LIKELY = 0.2
-# A span with this little of its best rival's probability is not worth the time.
+# A span with this little of its best rival's probability teaches the judge something, but hardly ever is a fact.
 HOPELESS = 0.01
 
 
@@ -46,7 +46,7 @@ class Candidates(Struct):
         return cls(*map(np.concatenate, zip(*map(structs.astuple, parts), strict=True)))
 
 
-def candidates_of(documents: Documents, spans: Spans, usual_length: int) -> Candidates:
+def candidates_of(documents: Documents, spans: Spans, usual_length: int, hopeless: float = HOPELESS) -> Candidates:
     """`usual_length` is how many sentences the training documents had, at most."""
     tokens = documents.tokens
     owners = documents.document_of_token[spans.starts]
@@ -55,7 +55,7 @@ def candidates_of(documents: Documents, spans: Spans, usual_length: int) -> Cand
     whole = (tokens.kinds[spans.starts] != PUNCTUATION) & (tokens.kinds[spans.ends - 1] != PUNCTUATION)
     probabilities = spans.probabilities * fading**2 * whole
     best = Groups(owners, spans.attributes).max(probabilities)
-    rows = np.flatnonzero(probabilities > HOPELESS * best)
+    rows = np.flatnonzero(probabilities > hopeless * best)
     spans, owners, fading, probabilities = spans.take(rows), owners[rows], fading[rows], probabilities[rows]
     values = keys_of_spans(tokens, tokens.words, spans.starts, spans.ends)
 

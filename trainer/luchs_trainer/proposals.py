@@ -32,7 +32,7 @@ def proposals_of(documents: Documents, folds: Ints, fitted: Sequence[Fitted]) ->
         each.held_out._replace(attributes=each.held_out.attributes + n) for n, each in enumerate(fitted)
     )
     lengths = np.bincount(documents.tokens.texts, minlength=len(records))
-    candidates = candidates_of(documents, spans, int(lengths.max()))
+    candidates = candidates_of(documents, spans, int(lengths.max()), hopeless=0)
     accepted = {
         (document, attribute): {form for value in record.attributes[name] for form in forms_of(value, record)}
         for document, record in enumerate(records)
