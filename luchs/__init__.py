@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from luchs.evaluating import evaluate as evaluate
     from luchs.indexes import Index as Index
     from luchs.indexes import open_index as open_index
+    from luchs.jobs.job import Job as Job
+    from luchs.jobs.queue import Queue as Queue
+    from luchs.jobs.queue import open_queue as open_queue
+    from luchs.jobs.requests import CrawlRequest as CrawlRequest
+    from luchs.jobs.requests import ExtractRequest as ExtractRequest
+    from luchs.jobs.requests import ListsRequest as ListsRequest
+    from luchs.jobs.requests import TrainRequest as TrainRequest
     from luchs.models import Model as Model
     from luchs.models import load as load
     from luchs.ontologies import ontology as ontology
@@ -36,6 +43,13 @@ _HOMES = {
     "evaluate": "luchs.evaluating",
     "Index": "luchs.indexes",
     "open_index": "luchs.indexes",
+    "Job": "luchs.jobs.job",
+    "Queue": "luchs.jobs.queue",
+    "open_queue": "luchs.jobs.queue",
+    "TrainRequest": "luchs.jobs.requests",
+    "ExtractRequest": "luchs.jobs.requests",
+    "CrawlRequest": "luchs.jobs.requests",
+    "ListsRequest": "luchs.jobs.requests",
     "Model": "luchs.models",
     "load": "luchs.models",
     "ontology": "luchs.ontologies",

@@ -16,8 +16,20 @@ class SettingError(LuchsError):
     """An option has a value that cannot work."""
 
 
+class NotFoundError(SettingError):
+    """Nothing has the name or the id that was given."""
+
+
+class ConflictError(SettingError):
+    """What was asked does not fit what exists: a name is taken, or a job is in another state."""
+
+
 class StoreError(LuchsError):
     """A model or an index is missing, damaged, busy or of an unknown format version."""
+
+
+class UnavailableError(StoreError):
+    """A service is away or busy, so the same request may work later."""
 
 
 class NoIndexError(StoreError):

@@ -1,15 +1,15 @@
 """A shard is a piece of an input that is cheap to cut and to send; a worker reads it into a batch."""
 
-from typing import Protocol
+from typing import Annotated, Protocol
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from luchs_corpus.records import PhraseList, Record
 from luchs_corpus.tally import Tally
 
 
-class ReadOptions(Struct, frozen=True, kw_only=True):
-    sentences: int | None = 10
+class ReadOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    sentences: Annotated[int, Meta(ge=1)] | None = 10
     """How much of a Wikipedia article to read; None is all of it."""
     attributes: bool = True
     """Whether to read attributes. Without them, a dump's infoboxes give no class either."""

@@ -2,7 +2,7 @@
 
 import math
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from luchs_corpus.errors import SettingError
 
@@ -24,7 +24,8 @@ class Limits(Struct, frozen=True, kw_only=True):
     """How many hosts beyond those of the start URLs the whole crawl may enter."""
 
     def __post_init__(self) -> None:
-        for name, value in structs.asdict(self).items():
+        for name in Limits.__struct_fields__:
+            value = getattr(self, name)
             if not math.isfinite(value) or value < 0 or (value == 0 and name not in _MAY_BE_ZERO):
                 least = "from 0" if name in _MAY_BE_ZERO else "above 0"
                 raise SettingError(f"--{name.replace('_', '-')} cannot be {value}. Give a number {least}.")

@@ -9,7 +9,7 @@ import typer
 
 from luchs.cli import crawl, evaluate, lexicons, lists, models, ontology, records, serve
 from luchs.cli.options import typer_app
-from luchs.cli.terminal import printable
+from luchs.output import printable
 from luchs_corpus.errors import LuchsError
 
 app = typer_app("Learn text extractors from the records you already have, and lexicons from a few seed phrases.")

@@ -9,8 +9,8 @@ import typer
 import luchs
 from luchs.cli import options
 from luchs.cli.options import option
-from luchs.cli.output import Output
 from luchs.cli.terminal import reporting
+from luchs.output import Output
 from luchs_corpus.errors import InputError, SettingError
 from luchs_crawler.limits import DEFAULTS
 

@@ -7,9 +7,9 @@ from msgspec import Struct, structs
 
 import luchs
 from luchs.cli import options
-from luchs.cli.options import Format, option, read_options
-from luchs.cli.output import Output
+from luchs.cli.options import option, read_options
 from luchs.cli.terminal import reporting
+from luchs.output import Format, Output
 
 _BRIEF_ATTRIBUTE = ["class_", "attribute", "examples", "stated", "precision", "recall", "f1"]
 

@@ -11,9 +11,9 @@ from typer.core import TyperCommand
 
 import luchs
 from luchs.cli import options
-from luchs.cli.options import Format, option
-from luchs.cli.output import Output
+from luchs.cli.options import option
 from luchs.cli.terminal import reporting
+from luchs.output import Format, Output
 from luchs_corpus.errors import SettingError
 from luchs_corpus.tally import Tally
 from luchs_indexer.queries import DEFAULT_TIERS, DEFAULT_TOP, Expansion, Query, TierQuery

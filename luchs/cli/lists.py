@@ -7,8 +7,8 @@ import typer
 import luchs
 from luchs.cli import options
 from luchs.cli.options import option, typer_app
-from luchs.cli.output import Output
 from luchs.cli.terminal import reporting
+from luchs.output import Output
 
 lists = typer_app("Fill and manage the index of lists that lexicons are drawn from.")
 

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 import luchs
 from luchs.cli import options
-from luchs.cli.options import Format, option, read_options
-from luchs.cli.output import Output
+from luchs.cli.options import option, read_options
 from luchs.cli.terminal import reporting
+from luchs.output import Format, Output
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
 

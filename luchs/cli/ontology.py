@@ -4,9 +4,8 @@ from msgspec import Struct
 
 import luchs
 from luchs.cli import options
-from luchs.cli.options import Format
-from luchs.cli.output import Output
 from luchs.cli.terminal import reporting
+from luchs.output import Format, Output
 
 
 class _MemberRow(Struct, rename={"class_": "class"}):

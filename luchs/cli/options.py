@@ -1,20 +1,13 @@
 """The options that several commands share. Each can also be set by a LUCHS_* variable."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from luchs.output import Format
 from luchs_corpus.errors import SettingError
 from luchs_corpus.shards import ReadOptions
-
-
-class Format(StrEnum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
-    tsv = "tsv"
 
 
 def typer_app(help: str) -> typer.Typer:

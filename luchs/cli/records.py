@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from luchs.cli import options
-from luchs.cli.options import Format, option, read_options
-from luchs.cli.output import Output
+from luchs.cli.options import option, read_options
 from luchs.cli.terminal import reporting
+from luchs.output import Format, Output
 from luchs_corpus.errors import SettingError
 from luchs_corpus.progress import counted
 from luchs_corpus.records import Record

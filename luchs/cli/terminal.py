@@ -1,20 +1,13 @@
 """What goes to stderr: progress bars, then the closing summary."""
 
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from luchs.output import printable
 from luchs_corpus.progress import Advance, Progress, silent
 from luchs_corpus.tally import Tally
-
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """Without the characters that would command a terminal."""
-    return _CONTROL.sub(" ", text)
 
 
 @contextmanager

@@ -3,24 +3,35 @@
 import csv
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from enum import StrEnum
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, structs
 
-from luchs.cli.options import Format
-from luchs.cli.terminal import printable
 from luchs_corpus.atomic import replacing
-from luchs_corpus.errors import SettingError
+from luchs_corpus.errors import SettingError, require_known
+
+Row = TypeVar("Row", bound=Struct)
 
 ROWS_AT_ONCE = 1000
 LONGEST_TABLE_CELL = 300
+BRIEF_FACT = ["class_", "attribute", "value", "unit", "confidence"]
 _encode_lines = msgspec.json.Encoder().encode_lines
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Format(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    tsv = "tsv"
 
 
 class Output:
@@ -89,6 +100,27 @@ class Output:
         with console.capture() as capture:
             console.print(table)
         return capture.get().encode()
+
+
+def facts_output(format: str | None, file: Path | None) -> Output:
+    from luchs_extractor.facts import Fact
+
+    require_known("format", filter(None, [format]), list(Format), "Luchs")
+    return Output(Fact, Format(format) if format else None, file, ["id", *BRIEF_FACT])
+
+
+def read_rows(file: Path, kind: type[Row]) -> Iterator[Row]:
+    """What was written as JSON Lines."""
+    with file.open("rb") as lines:
+        try:
+            yield from map(msgspec.json.Decoder(kind).decode, lines)
+        except msgspec.DecodeError:
+            raise SettingError(f"{file} does not hold {kind.__name__.lower()}s as JSON Lines.") from None
+
+
+def printable(text: str) -> str:
+    """Without the characters that would command a terminal."""
+    return _CONTROL.sub(" ", text)
 
 
 def _spreadsheet_cell(cell: object) -> object:

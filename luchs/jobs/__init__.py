@@ -1,0 +1,1 @@
+"""Training, extracting, crawling and loading lists on Celery workers."""

@@ -1,0 +1,31 @@
+"""What can be refused before a job is queued."""
+
+import os
+from pathlib import Path
+
+from luchs.jobs.paths import is_url
+from luchs.jobs.requests import CrawlRequest, ExtractRequest, JobRequest, ListsRequest, TrainRequest
+from luchs_corpus.errors import InputError
+
+
+def check(request: JobRequest) -> None:
+    """Its paths must be those of this process."""
+    for place in getattr(request, "inputs", ()):
+        is_index = is_url(place) and isinstance(request, ListsRequest)
+        if not (is_index or os.path.isfile(place) or os.path.isdir(place)):  # noqa: PTH112, PTH113  (never raise)
+            raise InputError(f"{place} is no file or folder, so no worker can read it. Check the path.")
+    match request:
+        case TrainRequest():
+            from luchs_extractor.storage import check_destination
+
+            check_destination(Path(request.model))
+        case ExtractRequest():
+            from luchs.models import load
+            from luchs.output import facts_output
+
+            load(request.model).extracting(request.assume_class, request.min_confidence)
+            facts_output(request.format, Path(request.output) if request.output else None)
+        case CrawlRequest():
+            from luchs_crawler.plan import make_plan
+
+            make_plan(request.urls, request, contact=request.contact or "", allow="", trust_start_urls=False)

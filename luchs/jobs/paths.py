@@ -1,0 +1,48 @@
+"""Paths and indexes as jobs keep them: the same wherever LUCHS_HOME is mounted, and without passwords."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import structs
+
+from luchs.jobs.requests import JobRequest
+from luchs.settings import default_index, home
+from luchs_indexer.locations import shown_location
+
+Request = TypeVar("Request", bound=JobRequest)
+
+_PLACES = ("model", "index", "output")
+
+
+def portable(place: str | Path) -> str:
+    """Relative to LUCHS_HOME if it is in there, and absolute if not."""
+    if is_url(place):
+        return shown_location(place)
+    for spelt in (os.path.abspath, os.path.realpath):
+        if (path := Path(spelt(place))).is_relative_to(spelt(home())):
+            return str(path.relative_to(spelt(home())))
+    return os.path.abspath(place)  # noqa: PTH100  (the links in it are the user's)
+
+
+def located(place: str) -> str:
+    """Where a portable place is for this process. Its own LUCHS_INDEX may add a login to a URL."""
+    if is_url(place):
+        return default_index() if shown_location(default_index()) == place else place
+    return str(home().absolute() / place)
+
+
+def is_url(place: str | Path) -> bool:
+    return "://" in str(place)
+
+
+def places_of(request: JobRequest) -> list[str]:
+    return [*getattr(request, "inputs", ()), *filter(None, (getattr(request, name, None) for name in _PLACES))]
+
+
+def with_places(request: Request, change: Callable[[str], str]) -> Request:
+    changes: dict[str, object] = {name: change(place) for name in _PLACES if (place := getattr(request, name, None))}
+    if inputs := getattr(request, "inputs", None):
+        changes["inputs"] = list(map(change, inputs))
+    return structs.replace(request, **changes)
