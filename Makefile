@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install opensearch browser demo lint test test-all
+.PHONY: install servers browser demo lint test test-all
 
 install: .venv/installed
 
@@ -15,8 +15,9 @@ browser:
 	command -v chromedriver || ! command -v apt-get || [ "$$(id -u)" != 0 ] || \
 		(apt-get update -qq && apt-get install -qq --no-install-recommends chromium chromium-driver)
 
-opensearch: install
+servers: install
 	$(BIN)/python tests/opensearch.py
+	$(BIN)/python tests/redis_server.py
 
 demo: install
 	$(BIN)/luchs demo
@@ -27,8 +28,8 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint opensearch browser
+test: lint servers browser
 	$(BIN)/pytest
 
-test-all: lint opensearch browser
+test-all: lint servers browser
 	$(BIN)/pytest -m ''

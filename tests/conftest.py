@@ -6,6 +6,7 @@ from hypothesis import settings
 
 import luchs
 from opensearch import temporary_opensearch
+from redis_server import Redis
 from samples import EXAMPLES
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -48,3 +49,20 @@ def opensearch():
 def engine_location(opensearch):
     """The URL of an index that does not exist yet."""
     return f"opensearch+{opensearch.url}/test-{secrets.token_hex(4)}"
+
+
+@pytest.fixture(scope="session")
+def redis(tmp_path_factory):
+    """One real server for the whole run, which no test may stop."""
+    with Redis(tmp_path_factory.mktemp("redis"), persistent=False) as server:
+        yield server
+
+
+@pytest.fixture
+def broker(redis, tmp_path, monkeypatch):
+    """The URL of an empty broker. It and a new home are set for this process and those that it starts."""
+    redis.flush()
+    (tmp_path / "home").mkdir()
+    monkeypatch.setenv("LUCHS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LUCHS_BROKER", redis.url)
+    return redis.url

@@ -4,13 +4,10 @@ python tests/opensearch.py                        # only fetch it
 python tests/opensearch.py FOLDER PORT [HEAP]     # serve until interrupted, keeping the data in FOLDER
 """
 
-import asyncio
-import fcntl
 import os
 import pwd
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -20,32 +17,14 @@ from pathlib import Path
 
 import httpx
 
-PREFIX = Path(__file__).resolve().parents[1] / ".opensearch"
+from servers import fetch, free_port
+
 STARTUP_SECONDS = 300
 IS_ROOT = os.geteuid() == 0
 
 
-def fetch():
-    PREFIX.mkdir(exist_ok=True)
-    with (PREFIX / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (PREFIX / "installed").exists():
-            asyncio.run(_install())
-            (PREFIX / "installed").touch()
-
-
-async def _install():
-    import rattler
-
-    packages = await rattler.solve(
-        ["conda-forge"], ["opensearch 3.*"], virtual_packages=rattler.VirtualPackage.detect()
-    )
-    await rattler.install(packages, PREFIX / "env", show_progress=False)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+def fetch_opensearch():
+    return fetch("opensearch", "3")
 
 
 class OpenSearch:
@@ -102,8 +81,7 @@ class OpenSearch:
         self._process.wait()
 
     def _copy(self):
-        fetch()
-        shutil.copytree(PREFIX / "env", self.folder / "env", symlinks=True, copy_function=_link_or_copy)
+        shutil.copytree(fetch_opensearch(), self.folder / "env", symlinks=True, copy_function=_link_or_copy)
         for name in ("plugins", "data", "logs", "tmp"):
             (self._home / name).mkdir(exist_ok=True)
         if self._account:
@@ -143,7 +121,7 @@ def temporary_opensearch():
 
 
 if __name__ == "__main__":
-    fetch()
+    fetch_opensearch()
     if len(sys.argv) > 1:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         with OpenSearch(Path(sys.argv[1]).resolve(), int(sys.argv[2]), *sys.argv[3:]) as server:

@@ -1,0 +1,32 @@
+"""What the tests' real servers share: programs fetched from conda-forge on first use, and free ports."""
+
+import asyncio
+import fcntl
+import socket
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parents[1] / ".servers"
+
+
+def fetch(package, version):
+    """The folder in which the package is installed, with all that it needs."""
+    prefix, mark = FOLDER / package, FOLDER / f"{package}-{version}.installed"
+    FOLDER.mkdir(exist_ok=True)
+    with (FOLDER / f"{package}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not mark.exists():
+            asyncio.run(_install(f"{package} {version}.*", prefix))
+            mark.touch()
+    return prefix
+
+
+async def _install(wanted, prefix):
+    import rattler
+
+    packages = await rattler.solve(["conda-forge"], [wanted], virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(packages, prefix, show_progress=False)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
