@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from luchs.jobs.requests import ExtractRequest as ExtractRequest
     from luchs.jobs.requests import ListsRequest as ListsRequest
     from luchs.jobs.requests import TrainRequest as TrainRequest
+    from luchs.jobs.schedules import Schedule as Schedule
     from luchs.models import Model as Model
     from luchs.models import load as load
     from luchs.ontologies import ontology as ontology
@@ -50,6 +51,7 @@ _HOMES = {
     "ExtractRequest": "luchs.jobs.requests",
     "CrawlRequest": "luchs.jobs.requests",
     "ListsRequest": "luchs.jobs.requests",
+    "Schedule": "luchs.jobs.schedules",
     "Model": "luchs.models",
     "load": "luchs.models",
     "ontology": "luchs.ontologies",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from luchs.indexes import Index, open_index
 from luchs.settings import home
-from luchs_corpus.errors import NoIndexError
+from luchs_corpus.errors import InputError, NoIndexError
 from luchs_corpus.progress import Progress, counted, silent
 from luchs_corpus.tally import Tally
 from luchs_crawler.journal import journal_of
@@ -72,6 +72,12 @@ def crawl(
             generation = index.replace_pages(counted(pages, progress("Indexing pages", None)), tally=tally)
             tally.note(f"The index {index.location} is at generation {generation}.")
     return outcomes
+
+
+def require_pages(outcomes: list[HostOutcome]) -> None:
+    if not any(host.pages or host.gone for host in outcomes):
+        first = next((f" The first problem was: {host.problem}" for host in outcomes if host.problem), "")
+        raise InputError(f"No page could be read. Check the URLs and the limits.{first}")
 
 
 def _indexed(index: Index, urls: set[str]) -> set[str]:

@@ -71,6 +71,11 @@ class Model:
         """An attribute's matched sentences, lexicons and strongest features."""
         return inspection.report(self._model, class_, attribute)
 
+    @property
+    def uses_ancestors(self) -> bool:
+        """If so, a dump has to be read whole before any of it is classified."""
+        return self._model.description.uses_ancestors
+
     def extracting(self, assume_class: str | None, min_confidence: float | None) -> Work[list[Fact]]:
         require_known("class", filter(None, [assume_class]), self._model.classes, "the model's extractors")
         check_confidence(min_confidence)
@@ -90,8 +95,7 @@ class Model:
     ) -> Iterator[Result]:
         """What `work` makes of each batch of the inputs, in order."""
         reading, sources = structs.replace(reading, attributes=False), Sources(inputs)
-        uses_ancestors = self._model.description.uses_ancestors
-        shards = completed_shards(sources, reading, tally, jobs) if uses_ancestors else sources.shards(reading)
+        shards = completed_shards(sources, reading, tally, jobs) if self.uses_ancestors else sources.shards(reading)
         return over_shards(work, shards, jobs, tally, progress)
 
 
@@ -115,12 +119,12 @@ def over_shards(
     work: Work[Result], shards: Iterable[Shard], jobs: int | None, tally: Tally, progress: Progress
 ) -> Iterator[Result]:
     advance = progress("Documents", None)
-    for result, number, of_batch in parallel_map(partial(_apply, work), shards, jobs):
+    for result, number, of_batch in parallel_map(partial(apply_to_shard, work), shards, jobs):
         tally.add(of_batch)
         advance(number)
         yield result
 
 
-def _apply(work: Work[Result], shard: Shard) -> tuple[Result, int, Tally]:
+def apply_to_shard(work: Work[Result], shard: Shard) -> tuple[Result, int, Tally]:
     batch = shard.read()
     return work(batch.records, batch.tally), len(batch.records), batch.tally

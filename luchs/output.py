@@ -5,9 +5,10 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from enum import StrEnum
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +18,8 @@ from msgspec import Struct, structs
 
 from luchs_corpus.atomic import replacing
 from luchs_corpus.errors import SettingError, require_known
+from luchs_corpus.records import Record
+from luchs_corpus.tally import Tally
 
 Row = TypeVar("Row", bound=Struct)
 
@@ -55,6 +58,11 @@ class Output:
             return _encode_lines(rows)
         cells = [[getattr(row, name) for name in self.columns] for row in rows]
         return self._table(cells) if self.format == Format.table else self._separated(cells)
+
+    def encoding(
+        self, work: Callable[[list[Record], Tally], Sequence[Struct]]
+    ) -> Callable[[list[Record], Tally], bytes]:
+        return partial(_encoded, work, self)
 
     def write(self, rows: Iterable[Struct]) -> None:
         def chunks(rows: Iterator[Struct]) -> Iterator[bytes]:
@@ -121,6 +129,12 @@ def read_rows(file: Path, kind: type[Row]) -> Iterator[Row]:
 def printable(text: str) -> str:
     """Without the characters that would command a terminal."""
     return _CONTROL.sub(" ", text)
+
+
+def _encoded(
+    work: Callable[[list[Record], Tally], Sequence[Struct]], output: Output, records: list[Record], tally: Tally
+) -> bytes:
+    return output.encode(work(records, tally))
 
 
 def _spreadsheet_cell(cell: object) -> object:

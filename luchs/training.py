@@ -11,7 +11,7 @@ from luchs.settings import default_index
 from luchs_corpus.progress import Progress, silent
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.tally import Tally
-from luchs_trainer.pipeline import Training
+from luchs_trainer.pipeline import train_locally
 from luchs_trainer.settings import MAX_RECORDS, Settings
 
 
@@ -48,11 +48,16 @@ def train(
         lexicons=lexicons,
         gaussians=gaussians,
     )
-    if index is None and (os.environ.get("LUCHS_INDEX") or Path(default_index()).exists()):
-        index = default_index()
-    source = (index if isinstance(index, Index) else open_index(index)).lexicons() if index and lexicons else None
-    Training(settings, jobs, tally or Tally(), progress).train(as_inputs(inputs), reading, source, Path(model))
+    opened = index_for_training(index) if lexicons else None
+    source = opened.lexicons() if opened else None
+    train_locally(as_inputs(inputs), reading, settings, source, Path(model), jobs, tally or Tally(), progress)
     return load(model)
+
+
+def index_for_training(index: Index | str | Path | None) -> Index | None:
+    if isinstance(index, Index):
+        return index
+    return open_index(index) if index or os.environ.get("LUCHS_INDEX") or Path(default_index()).exists() else None
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

@@ -40,6 +40,13 @@ class NothingToLearnError(LuchsError):
     """The records give no attribute enough matches."""
 
 
+def explained(error: LuchsError | OSError) -> str:
+    if isinstance(error, LuchsError):
+        return str(error)
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}. Check the path, its permissions and the room on its disk."
+
+
 def require_known(what: str, names: Iterable[str], known: Collection[str], place: str) -> None:
     """Refuse a name that is not among the known ones, and suggest the nearest."""
     for name in names:

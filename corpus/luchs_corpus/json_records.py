@@ -65,6 +65,9 @@ class _LinesShard(Struct, frozen=True):
     block: bytes
     with_attributes: bool
 
+    def __str__(self) -> str:
+        return f"from {self.file.at(self.first_line)}"
+
     def read(self) -> Batch:
         return batch_of(
             numbered_lines(self.first_line, self.block),

@@ -21,6 +21,9 @@ class ReadyShard(Struct, frozen=True):
 
     batch: Batch
 
+    def __str__(self) -> str:
+        return next((f"from the record {record.id}" for record in self.batch.records), "no records")
+
     def read(self) -> Batch:
         return self.batch
 

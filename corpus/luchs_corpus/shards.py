@@ -34,4 +34,6 @@ class Batch(Struct):
 
 
 class Shard(Protocol):
+    """As a string, it says where in the input it is."""
+
     def read(self) -> Batch: ...

@@ -139,7 +139,10 @@ def completed_shards(sources: Sources, options: ReadOptions, tally: Tally, jobs:
     """Shards whose records have their merged classes, synonyms and ancestors, for which a dump is first read whole."""
     if not sources.has_dump:
         return sources.shards(options)
-    records = read_records(sources, options, tally, jobs)
+    return shards_of_records(read_records(sources, options, tally, jobs))
+
+
+def shards_of_records(records: Iterable[Record]) -> Iterator[Shard]:
     return (ReadyShard(Batch(run)) for run in shard_sized(records, lambda record: len(record.text)))
 
 

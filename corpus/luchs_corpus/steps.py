@@ -36,8 +36,11 @@ class Stage(Struct, frozen=True):
         return sum(step.size for step in self.steps)
 
 
-Plan = Generator[Stage, None, Result]
-"""Resumed once a stage's steps have run. Up to its last stage it only reads, so any process can replay it that far."""
+Plan = Generator[Stage, set[str] | None, Result]
+"""Resumed once a stage's steps have run, with the names of any that were given up.
+
+Up to its last stage it only reads, so any process can replay it that far.
+"""
 
 
 def run_locally(plan: Plan[Result], jobs: int | None, progress: Progress) -> Result:

@@ -43,6 +43,9 @@ class _RowsShard(Struct, frozen=True):
     rows: list[Row]
     not_found: list[str]
 
+    def __str__(self) -> str:
+        return f"from {self.file.at(self.rows[0][0])}"
+
     def read(self) -> Batch:
         batch = batch_of(
             self.rows, lambda number, row: self.layout.record(row, f"{self.file.name}:{number}"), self.file.at

@@ -16,6 +16,9 @@ from luchs_corpus.shards import Batch, Shard
 class _TextsShard(Struct, frozen=True):
     files: list[File]
 
+    def __str__(self) -> str:
+        return f"{self.files[0]} to {self.files[-1]}"
+
     def read(self) -> Batch:
         return batch_of(enumerate(self.files), lambda _, file: _read(file), lambda number: str(self.files[number]))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 from xxhash import xxh3_128_hexdigest
 
-from luchs_corpus.errors import StoreError
+from luchs_corpus.errors import UnavailableError
 from luchs_crawler.plan import Plan
 from luchs_crawler.visits import Visit
 
@@ -56,7 +56,9 @@ def journal_of(plan: Plan, destination: str, folder: Path) -> Iterator[Journal]:
     deadline = time.monotonic() + PATIENCE
     while not (file := _locked(path)):
         if time.monotonic() > deadline:
-            raise StoreError(f"The same crawl is already running, with the journal {path}. Wait for it, or stop it.")
+            raise UnavailableError(
+                f"The same crawl is already running, with the journal {path}. Wait for it, or stop it."
+            )
         time.sleep(0.1)
     with file:
         yield Journal(file)

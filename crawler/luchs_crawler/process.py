@@ -15,7 +15,7 @@ from contextlib import suppress
 
 import msgspec
 
-from luchs_corpus.errors import LuchsError
+from luchs_corpus.errors import UnavailableError
 from luchs_corpus.progress import Advance
 from luchs_corpus.tally import Tally
 from luchs_crawler.frontier import Frontier
@@ -33,7 +33,7 @@ def complete_crawl(plan: Plan, journal: Journal, tally: Tally, advance: Advance)
     for visit in journal.visits():
         frontier.record(visit)
     if not frontier.is_finished:
-        raise LuchsError(f"The crawler stopped early ({last_words}). Run the same crawl again to resume it.")
+        raise UnavailableError(f"The crawler stopped early ({last_words}). Run the same crawl again to resume it.")
 
 
 def sum_up(plan: Plan, visits: Iterable[Visit], tally: Tally) -> list[HostOutcome]:

@@ -1,8 +1,8 @@
 """The model on disk: `model.json`, which names one file of packed parts. Replacing `model.json` publishes a model."""
 
+import fcntl
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from luchs_extractor.reports import ClassSummary
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 _PARTS = "luchs-parts-*.bin"
+_LOCK = ".lock"
 
 
 class Description(Struct, kw_only=True):
@@ -75,6 +76,18 @@ class StoredModel:
             raise self._damaged(f"{MANIFEST} lacks the part '{name}'")
         return self._unpack(self._manifest.parts[name], kind)
 
+    def copy_into(self, parent: Path) -> Path:
+        """A copy of the model as it was opened, in a folder that is named after its content."""
+        name = Path(self._manifest.parts_file)
+        (folder := parent / name.stem).mkdir(exist_ok=True)
+        for path, content in (
+            (folder / name.name, self._bytes),
+            (folder / MANIFEST, msgspec.json.encode(self._manifest)),
+        ):
+            with replacing(path) as file:
+                file.write(content)
+        return folder
+
     def _open(self) -> None:
         text = (self.folder / MANIFEST).read_bytes()
         version = msgspec.json.decode(text, type=_Versioned).format_version
@@ -110,8 +123,14 @@ def check_destination(folder: Path) -> None:
 
 
 def publish(folder: Path, description: Description, parts: Iterable[tuple[str, object]]) -> None:
-    """Write the parts one at a time, then switch to them. The caller sees to it that no other writer is at work."""
+    """Write the parts one at a time, then switch to them. Publishers take turns."""
     folder.mkdir(parents=True, exist_ok=True)
+    with (folder / _LOCK).open("ab") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        _publish(folder, description, parts)
+
+
+def _publish(folder: Path, description: Description, parts: Iterable[tuple[str, object]]) -> None:
     unnamed, digest = folder / _PARTS.replace("*", "new"), xxh3_64()
     with replacing(unnamed) as file:
 
@@ -127,5 +146,4 @@ def publish(folder: Path, description: Description, parts: Iterable[tuple[str, o
     with replacing(folder / MANIFEST) as file:
         file.write(msgspec.json.encode(_Manifest(FORMAT_VERSION, named.name, last.end, last, places)) + b"\n")
     for old in {*folder.glob(_PARTS), *folder.glob(f".{_PARTS}.*.partial")} - {named}:
-        with suppress(PermissionError):  # Windows keeps a file that a reader has mapped.
-            old.unlink()
+        old.unlink()

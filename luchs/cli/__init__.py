@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from luchs.cli import crawl, evaluate, lexicons, lists, models, ontology, records, serve
+from luchs.cli import crawl, evaluate, jobs, lexicons, lists, models, ontology, records, schedules, serve
 from luchs.cli.options import typer_app
 from luchs.output import printable
-from luchs_corpus.errors import LuchsError
+from luchs_corpus.errors import LuchsError, explained
 
 app = typer_app("Learn text extractors from the records you already have, and lexicons from a few seed phrases.")
 app.command()(models.demo)
@@ -25,6 +25,10 @@ app.command()(evaluate.evaluate)
 app.command()(models.inspect)
 app.command()(ontology.ontology)
 app.command()(serve.serve)
+app.command()(jobs.worker)
+app.add_typer(jobs.jobs, name="jobs")
+app.command()(schedules.scheduler)
+app.add_typer(schedules.schedule, name="schedule")
 
 
 def _show_version(asked: bool) -> None:
@@ -49,8 +53,5 @@ def main() -> None:
     gc.set_threshold(50_000)
     try:
         app(prog_name="luchs")
-    except LuchsError as error:
-        sys.exit(f"Error: {printable(str(error))}")
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"Error: {place}{error.strerror or error}. Check the path, its permissions and the room on its disk.")
+    except (LuchsError, OSError) as error:
+        sys.exit(f"Error: {printable(explained(error))}")

@@ -6,6 +6,7 @@ import typer
 
 import luchs
 from luchs.cli import options
+from luchs.cli.jobs import is_queued, run_queued
 from luchs.cli.options import option, typer_app
 from luchs.cli.terminal import reporting
 from luchs.output import Output
@@ -20,15 +21,21 @@ def add(
     ],
     index: options.IndexLocation = None,
     jobs: options.Jobs = None,
+    queue: options.Queued = False,
+    detach: options.Detach = False,
+    key: options.IdempotencyKey = None,
+    broker: options.BrokerUrl = None,
 ) -> None:
     """Add lists to the index.
 
     Example: luchs lists add examples/lists.jsonl --index my-index
     """
+    if is_queued(locals()):
+        return run_queued(luchs.ListsRequest(inputs=sources, index=index), locals())
     with reporting() as (tally, progress):
         opened = luchs.open_index(index)
         generation = opened.add(sources, jobs=jobs, tally=tally, progress=progress)
-        tally.note(f"The index {opened.location} is at generation {generation}.")
+        return tally.note(f"The index {opened.location} is at generation {generation}.")
 
 
 @lists.command()

@@ -1,7 +1,7 @@
 """The commands that train, apply and inspect models."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -9,13 +9,13 @@ from msgspec import Struct
 
 import luchs
 from luchs.cli import options
+from luchs.cli.jobs import as_files, is_queued, print_file, run_queued
 from luchs.cli.options import option, read_options
 from luchs.cli.terminal import reporting
-from luchs.output import Format, Output
+from luchs.output import BRIEF_FACT, Format, Output, facts_output, read_rows
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
 
-_BRIEF_FACT = ["id", "class_", "attribute", "value", "unit", "confidence"]
 _Work = Callable[[list[Record], Tally], Sequence[Struct]]
 
 
@@ -29,7 +29,7 @@ def demo(format: options.OutputFormat = None) -> None:
     with reporting(bars=False) as (summary, _):
         with reporting() as (_, progress):
             facts = demo(summary, progress)
-        Output(luchs.Fact, format, brief=["title", *_BRIEF_FACT[1:]]).write(facts)
+        Output(luchs.Fact, format, brief=["title", *BRIEF_FACT]).write(facts)
 
 
 def train(
@@ -53,6 +53,10 @@ def train(
     class_column: options.ClassColumn = "class",
     ignore_columns: options.IgnoredColumns = None,
     jobs: options.Jobs = None,
+    queue: options.Queued = False,
+    detach: options.Detach = False,
+    key: options.IdempotencyKey = None,
+    broker: options.BrokerUrl = None,
 ) -> None:
     """Learn extractors and a classifier from records.
 
@@ -60,26 +64,16 @@ def train(
 
     Example: luchs train examples/records.jsonl --model my-model
     """
-    reading = read_options(locals())
+    given = dict(locals())
+    chosen = {name: given[name] for name in ("index", "recipe", "max_records", "holdout", "group_by", "lexicons")}
+    chosen |= {"gaussians": gaussians, "classes": classes or (), "attributes": attributes or ()}
+    reading = read_options(given)
+    if is_queued(given):
+        files = as_files(inputs, reading, given)
+        return run_queued(luchs.TrainRequest(inputs=files, model=str(model), reading=reading, **chosen), given)
     with reporting() as (tally, progress):
-        luchs.train(
-            inputs,
-            model,
-            index=index,
-            recipe=recipe,
-            classes=classes or (),
-            attributes=attributes or (),
-            max_records=max_records,
-            holdout=holdout,
-            group_by=group_by,
-            lexicons=lexicons,
-            gaussians=gaussians,
-            reading=reading,
-            jobs=jobs,
-            tally=tally,
-            progress=progress,
-        )
-        tally.note(f"The model is in {model}; `luchs inspect` shows what it learnt.")
+        luchs.train(inputs, model, reading=reading, jobs=jobs, tally=tally, progress=progress, **chosen)
+        return tally.note(f"The model is in {model}; `luchs inspect` shows what it learnt.")
 
 
 def classify(
@@ -118,14 +112,40 @@ def extract(
     jobs: options.Jobs = None,
     format: options.OutputFormat = None,
     output: options.OutputFile = None,
+    queue: options.Queued = False,
+    detach: options.Detach = False,
+    key: options.IdempotencyKey = None,
+    broker: options.BrokerUrl = None,
 ) -> None:
     """Extract facts from documents.
 
     Example: luchs extract examples/unseen.jsonl --model my-model
     """
+    given, results = dict(locals()), facts_output(format, output)
+    if is_queued(given):
+        return _extract_on_workers(results, given)
     loaded = luchs.load(model)
-    results = Output(luchs.Fact, format, output, brief=_BRIEF_FACT)
-    _apply(loaded, loaded.extracting(assume_class, min_confidence), results, locals())
+    return _apply(loaded, loaded.extracting(assume_class, min_confidence), results, given)
+
+
+def _extract_on_workers(results: Output, given: dict[str, Any]) -> None:
+    from luchs.models import documents
+
+    reading, is_table = read_options(given), results.format == Format.table and not results.file
+    request = luchs.ExtractRequest(
+        inputs=as_files(list(documents(given["inputs"] or None, given["text"])), reading, given),
+        model=str(given["model"]),
+        assume_class=given["assume_class"],
+        min_confidence=given["min_confidence"],
+        reading=reading,
+        output=str(results.file) if results.file else None,
+        format=None if is_table else results.format,
+    )
+
+    def show(facts: Path) -> None:
+        results.write(read_rows(facts, luchs.Fact)) if is_table else print_file(facts)
+
+    run_queued(request, given, None if results.file else show)
 
 
 def _apply(model: "luchs.Model", work: _Work, results: Output, given: dict[str, Any]) -> None:
@@ -133,12 +153,8 @@ def _apply(model: "luchs.Model", work: _Work, results: Output, given: dict[str, 
 
     inputs = documents(given["inputs"] or None, given["text"])
     with reporting(bars=not results.on_terminal) as (tally, progress):
-        encoded = partial(_encoded, work, results)
+        encoded = results.encoding(work)
         results.write_encoded(model.apply(encoded, inputs, read_options(given), given["jobs"], tally, progress))
-
-
-def _encoded(work: _Work, results: Output, records: list[Record], tally: Tally) -> bytes:
-    return results.encode(work(records, tally))
 
 
 class _LexiconRow(Struct):

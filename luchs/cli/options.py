@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from luchs.logs import LogFormat
 from luchs.output import Format
 from luchs_corpus.errors import SettingError
 from luchs_corpus.shards import ReadOptions
@@ -29,6 +30,12 @@ IndexLocation = Annotated[str | None, option("--index", "The index; by default `
 Jobs = Annotated[int | None, option("--jobs", "How many processes; by default one for each core.", min=1)]
 OutputFormat = Annotated[Format | None, option("--format", "By default a table on a terminal, else JSON Lines.")]
 OutputFile = Annotated[Path | None, option("--output", "Write to this file, whole or not at all.", metavar="FILE")]
+Queued = Annotated[bool, option("--queue", "Run on the workers, and follow the job until it ends.")]
+Detach = Annotated[bool, option("--detach", "Queue the job, print its id and return.")]
+IdempotencyKey = Annotated[str | None, option("--idempotency-key", "Queue one job only for this key.", metavar="KEY")]
+BrokerUrl = Annotated[str | None, option("--broker", "Redis, such as redis://localhost:6379/0.", metavar="URL")]
+Heartbeat = Annotated[Path | None, option("--heartbeat", "A file to touch while all is well.", metavar="FILE")]
+LogFormatOption = Annotated[LogFormat, option("--log-format", "Lines for people, or JSON Lines.")]
 Sentences = Annotated[str, option("--sentences", "How much of a Wikipedia article to read.", metavar="N|all")]
 TextColumn = Annotated[str, option("--text-column", "A table's column of text.")]
 IdColumn = Annotated[str, option("--id-column", "A table's column of ids.")]

@@ -26,6 +26,9 @@ class JobProgress(Struct):
     done: int = 0
     total: int | None = None
 
+    def __str__(self) -> str:
+        return f"{self.stage}: {self.done:,}" + ("" if self.total is None else f" of {self.total:,}")
+
 
 class JobResult(Struct):
     """The model's folder, the file of facts or that of a crawl's hosts; and the generation that holds new lists."""

@@ -46,7 +46,8 @@ class Entry(Struct):
     stage: int = 0
     version: str | None = None
     """The code that this run began on."""
-    gave_up: bool = False
+    given_up: dict[int, set[str]] = {}
+    """The names of the pieces that this run went on without, by stage."""
 
 
 _decode = msgspec.json.Decoder(Entry).decode

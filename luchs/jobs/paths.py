@@ -5,10 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 from msgspec import structs
 
 from luchs.jobs.requests import JobRequest
 from luchs.settings import default_index, home
+from luchs_corpus.errors import SettingError
 from luchs_indexer.locations import shown_location
 
 Request = TypeVar("Request", bound=JobRequest)
@@ -39,6 +41,14 @@ def is_url(place: str | Path) -> bool:
 
 def places_of(request: JobRequest) -> list[str]:
     return [*getattr(request, "inputs", ()), *filter(None, (getattr(request, name, None) for name in _PLACES))]
+
+
+def as_kept(request: Request) -> Request:
+    """Through JSON, so that a value of the wrong type is refused now, and never gets into the ledger."""
+    try:
+        return msgspec.json.decode(msgspec.json.encode(with_places(request, portable)), type=type(request))
+    except (TypeError, ValueError, msgspec.ValidationError) as error:
+        raise SettingError(f"This request cannot be queued: {error}.") from None
 
 
 def with_places(request: Request, change: Callable[[str], str]) -> Request:

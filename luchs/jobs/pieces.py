@@ -40,10 +40,13 @@ class Pieces:
         is_current = (piece.run, piece.stage) == (self.entry.run, self.entry.stage)
         return is_current and bool(self._column("1", piece.number))
 
+    def name_of(self, piece: Piece) -> str:
+        return str(self._column("name", piece.number)[0])
+
     def begin(self) -> list[Piece]:
         """From the first stage. Steps whose results are on disk take no time."""
         entry, job = self.entry, self.job
-        entry.run, entry.stage, entry.version, entry.gave_up = entry.run + 1, 0, None, False
+        entry.run, entry.stage, entry.version, entry.given_up = entry.run + 1, 0, None, {}
         job.state, job.progress, job.tally, job.errors = State.queued, JobProgress(), Tally(), []
         job.result = job.started = job.ended = None
         return self._ask_for_plan()
@@ -71,13 +74,19 @@ class Pieces:
         return [] if remains else self._next_stage()
 
     def give_up(self, piece: Piece, cause: str) -> list[Piece]:
-        name, dispensable = self._column("name, dispensable", piece.number)
-        self.entry.gave_up = True
-        self.job.errors.append(f"Gave up on {name or self.job.progress.stage.lower()}: {cause}")
+        (dispensable,) = self._column("dispensable", piece.number)
+        self.entry.given_up.setdefault(piece.stage, set()).add(self.name_of(piece))
+        self.job.errors.append(f"Gave up on {self.name_of(piece)}: {cause}")
         if dispensable:
             return self.done(piece, None)
         self.end(State.incomplete)
         return []
+
+    def crashed(self, piece: Piece, cause: str) -> list[Piece]:
+        if self._column("attempts", piece.number)[0] >= MOST_ATTEMPTS:
+            return self.give_up(piece, f"it failed {MOST_ATTEMPTS} times ({cause}).")
+        self.sent_again([piece])
+        return [piece]
 
     def postpone(self, piece: Piece, cause: str, since: float) -> None:
         """`since` is when this attempt began."""
@@ -90,11 +99,14 @@ class Pieces:
         self.job.errors.append(cause)
         self.end(State.failed)
 
-    def finish(self, result: JobResult, tally: Tally) -> None:
+    def finish(self, piece: Piece, result: JobResult, tally: Tally) -> None:
+        """What is published stands, so this overrules a cancellation that came just too late."""
+        if piece.run != self.entry.run:
+            return
         self.job.tally.add(tally)
         self.job.result = result
         self.job.progress.total = self.job.progress.done = self.job.progress.total or self.job.progress.done
-        self.end(State.incomplete if self.entry.gave_up else State.succeeded)
+        self.end(State.incomplete if self.entry.given_up else State.succeeded)
 
     def end(self, state: State) -> None:
         self.job.state, self.job.ended = state, now()
@@ -115,7 +127,7 @@ class Pieces:
         return self._ask_for_plan()
 
     def _ask_for_plan(self) -> list[Piece]:
-        return self._replace([(PLAN, "", 0, False)])
+        return self._replace([(PLAN, "planning or finishing", 0, False)])
 
     def _replace(self, rows: list[tuple[int, str, int, bool]]) -> list[Piece]:
         self._records.execute("DELETE FROM pieces WHERE job = ?", [self.job.id])

@@ -13,7 +13,7 @@ import msgspec
 from luchs.jobs import admission, uploads
 from luchs.jobs.job import Job, State, now
 from luchs.jobs.ledger import Entry, Ledger, Records
-from luchs.jobs.paths import located, places_of, portable, with_places
+from luchs.jobs.paths import as_kept, located, places_of, with_places
 from luchs.jobs.pieces import Pieces
 from luchs.jobs.presence import attendance, is_held
 from luchs.jobs.requests import JobRequest
@@ -25,6 +25,7 @@ from luchs_corpus.tally import Tally
 
 if TYPE_CHECKING:
     from luchs.jobs.broker import Broker
+    from luchs.jobs.schedules import Schedules
     from luchs_extractor.facts import Fact
 
 LONGEST_KEY = 200
@@ -43,6 +44,12 @@ class Queue:
 
         return Broker(self._url)
 
+    @cached_property
+    def schedules(self) -> "Schedules":
+        from luchs.jobs.schedules import Schedules
+
+        return Schedules(self)
+
     def submit(
         self, request: JobRequest, *, key: str | None = None, trusted: bool = True, schedule: str | None = None
     ) -> Job:
@@ -52,7 +59,7 @@ class Queue:
         """
         if key is not None and not (0 < len(key) <= LONGEST_KEY and key.isprintable()):
             raise SettingError(f"An idempotency key needs 1 to {LONGEST_KEY} printable characters.")
-        kept = _as_kept(request)
+        kept = as_kept(request)
         with self.ledger.reading() as records:
             if earlier := _earlier(records, key, kept):
                 return earlier
@@ -151,15 +158,6 @@ class Queue:
 def open_queue(broker: str | None = None) -> Queue:
     """The jobs under LUCHS_HOME, and the Redis at `broker`; by default LUCHS_BROKER."""
     return Queue(broker)
-
-
-def _as_kept(request: JobRequest) -> JobRequest:
-    """Through JSON, so that a value of the wrong type is refused now, and never gets into the ledger."""
-    try:
-        kept: JobRequest = msgspec.json.decode(msgspec.json.encode(with_places(request, portable)), type=JobRequest)
-    except (TypeError, ValueError, msgspec.ValidationError) as error:
-        raise SettingError(f"This request cannot be queued: {error}.") from None
-    return kept
 
 
 def _earlier(records: Records, key: str | None, request: JobRequest) -> Job | None:

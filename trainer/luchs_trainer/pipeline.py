@@ -1,134 +1,159 @@
 """A training run: read, match, fit, calibrate, separate the classes, publish."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
-from operator import call
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from msgspec import structs, to_builtins
+from msgspec import Struct, structs, to_builtins
 
 from luchs_corpus.inputs import Input, Sources
-from luchs_corpus.parallel import parallel_map
 from luchs_corpus.progress import Progress, counted
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.spool import Spool
+from luchs_corpus.steps import Plan, Stage, Step, run_locally
 from luchs_corpus.tally import Tally
 from luchs_extractor import storage
-from luchs_extractor.classifier import Classifier
 from luchs_extractor.document_features import ANCESTORS
 from luchs_extractor.judge import Judge
 from luchs_indexer.embedded import EmbeddedIndex
 from luchs_indexer.lexicons import Lexicons, StoreLexicons
 from luchs_trainer import classifying, roster
-from luchs_trainer.judging import Judged, fit_judge
+from luchs_trainer.judging import Judged
 from luchs_trainer.publishing import parts_of
 from luchs_trainer.roster import Entry
 from luchs_trainer.settings import RECIPES, Settings
-from luchs_trainer.stages import Match, Matched, Propose, Run, Separate, fits_of
+from luchs_trainer.stages import Calibrate, Match, Propose, Run, Separate, Vectorise, fits_of
 from luchs_trainer.workspace import Workspace, workspace_for
 
 CLASSES_PER_STEP = 32
-# Results are small, so the pool may run far ahead of a slow step.
-AHEAD = 1000
 # The classifier and the judge are each fitted in one process's memory: records, and records times attributes.
 MOST_CLASSIFIED = 50_000
 MOST_JUDGED = 300_000
 
 
+class Trained(Struct):
+    """A model whose parts are still in the workspace."""
+
+    description: storage.Description
+    parts: Iterator[tuple[str, object]]
+
+    def publish(self, model: Path, progress: Progress) -> None:
+        storage.publish(model, self.description, counted(self.parts, progress("Publishing", None)))
+
+
 class Training:
-    def __init__(self, settings: Settings, jobs: int | None, tally: Tally, progress: Progress) -> None:
-        self.settings, self.jobs, self.tally, self.progress = settings, jobs, tally, progress
+    def __init__(self, settings: Settings, lexicons: Lexicons | None, has_dump: bool, tally: Tally) -> None:
+        self._settings, self._lexicons, self._tally = settings, lexicons, tally
+        self._uses_own_lists = settings.lexicons and lexicons is None and has_dump
 
-    def train(self, inputs: Iterable[Input], options: ReadOptions, lexicons: Lexicons | None, model: Path) -> None:
-        storage.check_destination(model)
-        sources = Sources(inputs)
-        wants_lists = self.settings.lexicons and lexicons is None
-        options = structs.replace(options, lists=wants_lists and sources.has_dump)
-        with workspace_for(model) as workspace:
-            # What cannot be read twice gets a name of its own. Later steps still resume: they go by content.
-            spool = Spool(workspace.path("spool", sources.fingerprint() or secrets.token_hex(), options))
-            spool.fill(sources.shards(options), self.jobs, self.progress("Reading", None))
-            self.tally.add(spool.tally())
-            if wants_lists:
-                lexicons = self._own_lexicons(workspace, spool) if sources.has_dump else None
-            self._note_lexicons(lexicons)
-            self._learn(Run(workspace, spool, self.settings, lexicons), model)
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        return structs.replace(options, lists=self._uses_own_lists)
 
-    def _own_lexicons(self, workspace: Workspace, spool: Spool) -> Lexicons | None:
-        index = EmbeddedIndex(workspace.path("index", spool.path.name))
-        index.add(counted(spool.lists(), self.progress("Indexing lists", None)))
-        snapshot = index.snapshot()
-        return StoreLexicons(snapshot, f"the dump's own {snapshot.stats().lists:,} lists")
-
-    def _note_lexicons(self, lexicons: Lexicons | None) -> None:
+    def plan(self, workspace: Workspace, spool: Spool) -> Plan[Trained]:
+        lexicons = (yield from _own_lexicons(workspace, spool)) if self._uses_own_lists else self._lexicons
         if lexicons:
-            self.tally.note(f"Lexicons come from {lexicons.name}.")
-        elif self.settings.lexicons:
-            self.tally.note("There is no index, so training went without lexicons. `luchs lists add` makes one.")
+            self._tally.note(f"Lexicons come from {lexicons.name}.")
+        elif self._settings.lexicons:
+            self._tally.note("There is no index, so training went without lexicons. `luchs lists add` makes one.")
+        return (yield from _learn(Run(workspace, spool, self._settings, lexicons), self._tally))
 
-    def _learn(self, run: Run, model: Path) -> None:
-        settings = self.settings
-        classes = roster.list_classes(run.spool.classes(), settings, self.tally)
-        sizes = [min(summary.records, settings.max_records) for summary in classes.values()]
-        cap = roster.largest_cap(sizes, [1] * len(sizes), MOST_CLASSIFIED)
-        steps = [Match(run, class_, not summary.skipped, cap) for class_, summary in classes.items()]
-        matched = list(counted(parallel_map(call, steps, self.jobs, AHEAD), self.progress("Matching", len(steps))))
-        pairs = zip(classes.values(), matched, strict=True)
-        entries = [roster.enter(summary, each, self.tally) for summary, each in pairs if not summary.skipped]
-        roster.check_learnable(entries, settings)
 
-        learnt = [entry.summary.learnt for entry in entries]
-        judged = roster.largest_cap([entry.matched.used for entry in entries], learnt, MOST_JUDGED)
-        for entry in entries:
-            entry.fits = list(fits_of(run, entry.matched, min(judged, entry.matched.used)))
-        self._run("Fitting extractors", [fit for entry in entries for fit in entry.fits], sum(learnt))
+def train_locally(
+    inputs: Iterable[Input],
+    options: ReadOptions,
+    settings: Settings,
+    lexicons: Lexicons | None,
+    model: Path,
+    jobs: int | None,
+    tally: Tally,
+    progress: Progress,
+) -> None:
+    storage.check_destination(model)
+    sources = Sources(inputs)
+    training = Training(settings, lexicons, sources.has_dump, tally)
+    options = training.reading(options)
+    with workspace_for(model) as workspace:
+        # What cannot be read twice gets a name of its own. Later steps still resume: they go by content.
+        spool = Spool(workspace.path("spool", sources.fingerprint() or secrets.token_hex(), options))
+        spool.fill(sources.shards(options), jobs, progress("Reading", None))
+        tally.add(spool.tally())
+        run_locally(training.plan(workspace, spool), jobs, progress).publish(model, progress)
 
-        judge = self._judge(run, [entry for entry in entries if entry.fits]) if RECIPES[settings.recipe].floor else None
-        classifier = self._classifier(run, matched, [entry.summary.class_ for entry in entries])
-        description = storage.Description(
-            recipe=settings.recipe,
-            settings=to_builtins(settings),
-            lexicons=run.lexicons.name if run.lexicons else None,
-            sole_class=matched[0].class_ if len(matched) == 1 else None,
-            judged=judge is not None,
-            uses_ancestors=classifier.vectoriser.knows(ANCESTORS),
-            classes=list(classes.values()),
-        )
-        storage.publish(model, description, parts_of(classifier, judge, entries, matched, settings.recipe))
 
-    def _judge(self, run: Run, entries: list[Entry]) -> Judge:
-        steps = [Propose(entry.fits) for entry in entries]
-        self._run("Gathering proposals", steps, len(steps))
-        piece = run.workspace.piece(Judged, "judge", [step.piece.path.name for step in steps])
-        classes = [(entry.learnt, step.piece) for entry, step in zip(entries, steps, strict=True)]
-        advance = self.progress("Calibrating", 1)
-        piece.make(lambda: fit_judge([(attributes, proposals.read()) for attributes, proposals in classes]))
-        advance(1)
-        judged = piece.read()
-        qualities = np.column_stack([judged.precisions, judged.recalls, judged.judge.thresholds]).round(3).tolist()
-        for attribute, quality in zip((each for entry in entries for each in entry.learnt), qualities, strict=True):
-            attribute.precision, attribute.recall, attribute.threshold = quality
-        return judged.judge
+def _own_lexicons(workspace: Workspace, spool: Spool) -> Plan[Lexicons]:
+    folder = workspace.path("index", spool.path.name)
+    yield Stage("Indexing lists", [Step("the dump's lists", partial(_index_lists, spool, folder))])
+    snapshot = EmbeddedIndex(folder).snapshot()
+    return StoreLexicons(snapshot, f"the dump's own {snapshot.stats().lists:,} lists")
 
-    def _classifier(self, run: Run, matched: list[Matched], classes: list[str]) -> Classifier:
-        numbers = {class_: number for number, class_ in enumerate(classes)}
-        labels = [numbers.get(each.class_, classifying.OTHER) for each in matched]
-        vectors = run.workspace.piece(
-            classifying.Vectors, "vectors", [each.sample.path.name for each in matched], labels
-        )
-        vectors.make(
-            lambda: classifying.vectorise([each.sample.read() for each in matched], labels, run.settings.recipe)
-        )
-        everyone = range(len(classes))
-        steps = [
-            Separate(run.workspace, vectors, everyone[first : first + CLASSES_PER_STEP])
-            for first in everyone[::CLASSES_PER_STEP]
-        ]
-        self._run("Fitting the classifier", steps, len(classes))
-        return classifying.assemble(classes, vectors.read(), [step.piece.read() for step in steps])
 
-    def _run(self, stage: str, steps: Sequence[Callable[[], int]], total: int) -> None:
-        advance = self.progress(stage, total)
-        for done in parallel_map(call, steps, self.jobs, AHEAD):
-            advance(done)
+def _index_lists(spool: Spool, folder: Path) -> None:
+    EmbeddedIndex(folder).add(spool.lists())
+
+
+def _learn(run: Run, tally: Tally) -> Plan[Trained]:
+    settings = run.settings
+    classes = roster.list_classes(run.spool.classes(), settings, tally)
+    sizes = [min(summary.records, settings.max_records) for summary in classes.values()]
+    cap = roster.largest_cap(sizes, [1] * len(sizes), MOST_CLASSIFIED)
+    matches = [Match(run, class_, not summary.skipped, cap) for class_, summary in classes.items()]
+    yield Stage("Matching", [Step(f"the records of '{match.name}'", match) for match in matches])
+    matched = [match.result() for match in matches]
+    pairs = zip(classes.values(), matched, strict=True)
+    entries = [roster.enter(summary, each) for summary, each in pairs if not summary.skipped]
+    roster.check_learnable(entries, settings)
+
+    learnt = [len(entry.learnt) for entry in entries]
+    judged = roster.largest_cap([entry.matched.used for entry in entries], learnt, MOST_JUDGED)
+    for entry in entries:
+        entry.fits = list(fits_of(run, entry.matched, min(judged, entry.matched.used)))
+    names = [entry.summary.class_ for entry in entries]
+    numbers = {class_: number for number, class_ in enumerate(names)}
+    labels = [numbers.get(each.class_, classifying.OTHER) for each in matched]
+    vectorise = Vectorise(run, [each.sample for each in matched], labels)
+    fits = [Step(fit.name, fit, len(fit.attributes), dispensable=True) for entry in entries for fit in entry.fits]
+    lost = yield Stage("Fitting extractors", [Step("the classifier's features", vectorise, size=0), *fits])
+    for entry in entries:
+        entry.fits = [fit for fit in entry.fits if fit.name not in (lost or ())]
+    roster.settle(entries, tally)
+
+    everyone = range(len(entries))
+    separates = [
+        Separate(run.workspace, vectorise.piece, everyone[first : first + CLASSES_PER_STEP])
+        for first in everyone[::CLASSES_PER_STEP]
+    ]
+    steps = [Step(f"the classifier, from '{names[each.classes[0]]}' on", each) for each in separates]
+    judge = None
+    if RECIPES[settings.recipe].floor:
+        judge = yield from _judge(run, [entry for entry in entries if entry.fits], meanwhile=steps)
+    else:
+        yield Stage("Fitting the classifier", steps)
+    classifier = classifying.assemble(names, vectorise.piece.read(), [each.piece.read() for each in separates])
+    description = storage.Description(
+        recipe=settings.recipe,
+        settings=to_builtins(settings),
+        lexicons=run.lexicons.name if run.lexicons else None,
+        sole_class=matched[0].class_ if len(matched) == 1 else None,
+        judged=judge is not None,
+        uses_ancestors=classifier.vectoriser.knows(ANCESTORS),
+        classes=list(classes.values()),
+    )
+    return Trained(description, parts_of(classifier, judge, entries, matched, settings.recipe))
+
+
+def _judge(run: Run, entries: list[Entry], meanwhile: list[Step]) -> Plan[Judge]:
+    """The judge is fitted by one process, so the others are given something else to do."""
+    proposes = [Propose(entry.fits) for entry in entries]
+    pairs = list(zip(entries, proposes, strict=True))
+    yield Stage(
+        "Gathering proposals", [Step(f"the proposals of '{entry.summary.class_}'", each) for entry, each in pairs]
+    )
+    calibrate = Calibrate(run.workspace, [(entry.learnt, each.piece) for entry, each in pairs])
+    yield Stage("Calibrating, and fitting the classifier", [Step("the judge", calibrate), *meanwhile])
+    judged: Judged = calibrate.piece.read()
+    qualities = np.column_stack([judged.precisions, judged.recalls, judged.judge.thresholds]).round(3).tolist()
+    for attribute, quality in zip((each for entry in entries for each in entry.learnt), qualities, strict=True):
+        attribute.precision, attribute.recall, attribute.threshold = quality
+    return judged.judge

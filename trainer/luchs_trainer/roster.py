@@ -57,8 +57,23 @@ def list_classes(sizes: dict[str | None, int], settings: Settings, tally: Tally)
     return classes
 
 
-def enter(summary: ClassSummary, matched: Matched, tally: Tally) -> Entry:
-    entry = Entry(summary, matched, [examples.summary for examples in matched.examples.read()])
+def enter(summary: ClassSummary, matched: Matched) -> Entry:
+    return Entry(summary, matched, [examples.summary for examples in matched.examples.read()])
+
+
+def settle(entries: list[Entry], tally: Tally) -> None:
+    """Sum up what was fitted. A queue goes on without a fit that keeps crashing."""
+    for entry in entries:
+        fitted = {attribute for fit in entry.fits for attribute in fit.attributes}
+        for attribute in entry.learnt:
+            attribute.skipped = None if attribute.attribute in fitted else "its training kept crashing"
+        _sum_up(entry, tally)
+    if not any(entry.fits for entry in entries):
+        raise NothingToLearnError("No extractor could be fitted. The workers' logs say why.")
+
+
+def _sum_up(entry: Entry, tally: Tally) -> None:
+    summary, matched = entry.summary, entry.matched
     summary.records_used, summary.learnt = matched.used, len(entry.learnt)
     summary.not_learnt = len(entry.attributes) - summary.learnt
     summary.matches = sum(each.matches for each in entry.learnt)
@@ -69,7 +84,6 @@ def enter(summary: ClassSummary, matched: Matched, tally: Tally) -> Entry:
     tally.count("extractors learnt", summary.learnt)
     for reason in filter(None, (each.skipped for each in entry.attributes)):
         tally.skip(f"attribute: {reason}")
-    return entry
 
 
 def check_learnable(entries: list[Entry], settings: Settings) -> None:

@@ -1,4 +1,4 @@
-"""The steps of training. Each is a small picklable job that reads earlier steps' pieces and writes its own."""
+"""The steps of training. Each reads earlier steps' pieces and writes its own."""
 
 from collections.abc import Iterator
 
@@ -9,12 +9,14 @@ from xxhash import xxh3_128_hexdigest
 from luchs_corpus.records import Record
 from luchs_corpus.spool import Spool
 from luchs_extractor.documents import Documents
+from luchs_extractor.reports import AttributeSummary
 from luchs_indexer.lexicons import Lexicons
 from luchs_trainer import classifying
 from luchs_trainer.classifying import Boundaries, Sample, Vectors
 from luchs_trainer.examples import Examples, find_examples
 from luchs_trainer.fitting import Fitted, Fitter
 from luchs_trainer.folds import fingerprints_of, folds_of, group_of, without_holdout
+from luchs_trainer.judging import Judged, fit_judge
 from luchs_trainer.proposals import Proposals, proposals_of
 from luchs_trainer.settings import Settings
 from luchs_trainer.workspace import Piece, Workspace
@@ -46,6 +48,15 @@ class Matched(Struct):
     fingerprints: Piece[np.ndarray]
 
 
+class _Chosen(Struct):
+    """Which records a class learns from."""
+
+    digest: str
+    used: int
+    held_out: int
+    grouped: int
+
+
 class Match(Struct):
     run: Run
     class_: str | None
@@ -53,30 +64,51 @@ class Match(Struct):
     """False for a class that only serves the classifier, as negatives."""
     classifier_records: int
 
-    def __call__(self) -> Matched:
-        workspace, settings, name = self.run.workspace, self.run.settings, self.class_ or UNNAMED_CLASS
-        group_by = settings.group_by
+    @property
+    def name(self) -> str:
+        return self.class_ or UNNAMED_CLASS
+
+    def __call__(self) -> None:
+        self._piece.make(self._match)
+
+    def result(self) -> Matched:
+        return self._matched(self._piece.read())
+
+    @property
+    def _piece(self) -> Piece[_Chosen]:
+        causes = self.run.spool.path.name, self.class_, self.learn, self.classifier_records, self.run.settings
+        return self.run.workspace.piece(_Chosen, "chosen", *causes)
+
+    def _match(self) -> _Chosen:
+        settings, group_by = self.run.settings, self.run.settings.group_by
         sampled = self.run.spool.sample(self.class_, settings.max_records if self.learn else self.classifier_records)
         records = without_holdout(sampled, settings.holdout, group_by)
-        digest = xxh3_128_hexdigest(msgpack.encode(records))
-        matched = Matched(
-            name,
-            len(records),
-            len(sampled) - len(records),
-            sum(group_of(record, group_by) is not None for record in sampled),
-            workspace.piece(list[Record], "records", digest),
-            workspace.piece(list[Examples], "examples", name, digest, settings),
-            workspace.piece(Sample, "sample", digest, self.classifier_records, settings.recipe, group_by),
-            workspace.piece(np.ndarray, "fingerprints", digest, group_by),
+        grouped = sum(group_of(record, group_by) is not None for record in sampled)
+        chosen = _Chosen(
+            xxh3_128_hexdigest(msgpack.encode(records)), len(records), len(sampled) - len(records), grouped
         )
+        matched = self._matched(chosen)
         matched.sample.make(
             lambda: classifying.sample_of(records[: self.classifier_records], settings.recipe, group_by)
         )
         matched.fingerprints.make(lambda: fingerprints_of(records, group_by))
         if self.learn:
             matched.records.make(lambda: records)
-            matched.examples.make(lambda: find_examples(name, Documents(records), settings))
-        return matched
+            matched.examples.make(lambda: find_examples(self.name, Documents(records), settings))
+        return chosen
+
+    def _matched(self, chosen: _Chosen) -> Matched:
+        piece, settings, digest = self.run.workspace.piece, self.run.settings, chosen.digest
+        return Matched(
+            self.name,
+            chosen.used,
+            chosen.held_out,
+            chosen.grouped,
+            piece(list[Record], "records", digest),
+            piece(list[Examples], "examples", self.name, digest, settings),
+            piece(Sample, "sample", digest, self.classifier_records, settings.recipe, settings.group_by),
+            piece(np.ndarray, "fingerprints", digest, settings.group_by),
+        )
 
 
 class Fit(Struct):
@@ -89,15 +121,18 @@ class Fit(Struct):
     """How many of the class's records the judge will learn from."""
 
     @property
+    def name(self) -> str:
+        return f"the extractors of '{self.matched.class_}' for {', '.join(self.attributes)}"
+
+    @property
     def piece(self) -> Piece[list[Fitted]]:
         settings = structs.replace(self.run.settings, classes=(), attributes=())
         lexicons = self.run.lexicons and self.run.lexicons.fingerprint
         causes = self.matched.class_, self.matched.records.path.name, self.attributes, self.judged, settings, lexicons
         return self.run.workspace.piece(list[Fitted], "crfs", *causes)
 
-    def __call__(self) -> int:
+    def __call__(self) -> None:
         self.piece.make(self._fit)
-        return len(self.attributes)
 
     def _fit(self) -> list[Fitted]:
         fitter = Fitter(Documents(self.matched.records.read()), self.run.lexicons, self.run.settings)
@@ -114,15 +149,44 @@ class Propose(Struct):
     def piece(self) -> Piece[Proposals]:
         return self.fits[0].run.workspace.piece(Proposals, "proposals", [fit.piece.path.name for fit in self.fits])
 
-    def __call__(self) -> int:
+    def __call__(self) -> None:
         self.piece.make(self._propose)
-        return 1
 
     def _propose(self) -> Proposals:
         first = self.fits[0]
         records = first.matched.records.read()
         fitted = [each for fit in self.fits for each in fit.piece.read()]
         return proposals_of(Documents(records[: first.judged]), folds_of(records, first.run.settings.group_by), fitted)
+
+
+class Calibrate(Struct):
+    """The judge, from the proposals of all classes."""
+
+    workspace: Workspace
+    classes: list[tuple[list[AttributeSummary], Piece[Proposals]]]
+
+    @property
+    def piece(self) -> Piece[Judged]:
+        return self.workspace.piece(Judged, "judge", [proposals.path.name for _, proposals in self.classes])
+
+    def __call__(self) -> None:
+        self.piece.make(lambda: fit_judge([(attributes, proposals.read()) for attributes, proposals in self.classes]))
+
+
+class Vectorise(Struct):
+    """The classifier's records, of all classes."""
+
+    run: Run
+    samples: list[Piece[Sample]]
+    labels: list[int]
+
+    @property
+    def piece(self) -> Piece[Vectors]:
+        return self.run.workspace.piece(Vectors, "vectors", [each.path.name for each in self.samples], self.labels)
+
+    def __call__(self) -> None:
+        recipe = self.run.settings.recipe
+        self.piece.make(lambda: classifying.vectorise([each.read() for each in self.samples], self.labels, recipe))
 
 
 class Separate(Struct):
@@ -136,9 +200,8 @@ class Separate(Struct):
     def piece(self) -> Piece[Boundaries]:
         return self.workspace.piece(Boundaries, "boundaries", self.vectors.path.name, list(self.classes))
 
-    def __call__(self) -> int:
+    def __call__(self) -> None:
         self.piece.make(lambda: classifying.fit_boundaries(self.vectors.read(), self.classes))
-        return len(self.classes)
 
 
 def fits_of(run: Run, matched: Matched, judged: int) -> Iterator[Fit]:

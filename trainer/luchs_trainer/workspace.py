@@ -4,7 +4,6 @@ import fcntl
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from typing import Generic
 
@@ -12,6 +11,7 @@ from msgspec import Struct, msgpack
 from xxhash import xxh3_128_hexdigest
 
 from luchs_corpus.atomic import replacing
+from luchs_corpus.code_version import code_version
 from luchs_corpus.errors import InputError, NothingToLearnError, SettingError, StoreError
 from luchs_extractor.packing import Packed, mapped, pack, unpack
 
@@ -36,13 +36,10 @@ class Workspace(Struct, frozen=True):
     folder: Path
 
     def path(self, stage: str, *causes: object) -> Path:
-        return self.folder / f"{stage}-{xxh3_128_hexdigest(msgpack.encode((_VERSION, causes)))}"
+        return self.folder / f"{stage}-{xxh3_128_hexdigest(msgpack.encode((code_version(), causes)))}"
 
     def piece(self, kind: type[Packed], stage: str, *causes: object) -> Piece[Packed]:
         return Piece(self.path(stage, *causes), kind)
-
-
-_VERSION = version("luchs")
 
 
 @contextmanager

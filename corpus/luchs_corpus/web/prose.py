@@ -20,6 +20,9 @@ _FEWEST_WORDS = 12
 class _PagesShard(Struct, frozen=True):
     bundle: Bundle
 
+    def __str__(self) -> str:
+        return next((f"from {response.url}" for response in self.bundle.responses), "no pages")
+
     def read(self) -> Batch:
         batch = Batch()
         for page in self.bundle.pages(batch.tally):

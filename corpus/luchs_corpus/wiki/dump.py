@@ -36,6 +36,10 @@ class XmlShard(Struct, frozen=True):
     options: ReadOptions
     xml: bytes
 
+    def __str__(self) -> str:
+        title = self.xml.partition(b"<title>")[2].partition(b"</title>")[0]
+        return f"{self.path}, from the page {title.decode(errors='replace')}"
+
     def read(self) -> Batch:
         return read_batch([self.xml], self.site, self.options, self.path.name)
 
@@ -48,6 +52,9 @@ class StreamShard(Struct, frozen=True):
     options: ReadOptions
     start: int
     end: int
+
+    def __str__(self) -> str:
+        return f"{self.path}, from byte {self.start:,}"
 
     def read(self) -> Batch:
         return read_batch(self._runs(), self.site, self.options, self.path.name)

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from luchs_corpus.errors import StoreError
+from luchs_corpus.errors import StoreError, UnavailableError
 from luchs_indexer.engine.clients import NO_ANSWER, Reply, client_for
 from luchs_indexer.engine.settings import API_KEY, CA_CERTS, Address
 
@@ -76,11 +76,14 @@ class Connection:
         if reply.status == NO_ANSWER and "CERTIFICATE_VERIFY_FAILED" in reason:
             return StoreError(f"Cannot trust {place}: {reason}. Set {CA_CERTS} to its authority's certificate.")
         if reply.status == NO_ANSWER:
-            return StoreError(f"Cannot reach {place}: {reason}. Check the URL and that the engine runs, and try again.")
+            return UnavailableError(
+                f"Cannot reach {place}: {reason}. Check the URL and that the engine runs, and try again."
+            )
         if reply.status == 406 or "media_type_header_exception" in str(reply.body):
             return StoreError(f"{place} is not Elasticsearch 8 or 9. For OpenSearch, begin the URL with opensearch+.")
         advice = "Check the key's privileges and the engine's disk" if reply.status == 403 else "See the engine's log"
-        return StoreError(f"{place} answered {reply.status}: {reason}. {advice}, and try again.")
+        kind = UnavailableError if reply.status in PASSING_FAILURES else StoreError
+        return kind(f"{place} answered {reply.status}: {reason}. {advice}, and try again.")
 
 
 def _reason(body: Any) -> str:
