@@ -16,6 +16,7 @@ import luchs
 from luchs.server import Service
 from luchs.server.listening import http_server
 from luchs_lexicon_api.gate import Policy
+from luchs_lexicon_api.keys import Keys
 from samples import LUCHS
 
 PATIENCE = 300
@@ -77,10 +78,19 @@ def serving(app, port=0):
 
 
 @contextmanager
-def service(index, model=None, *, port=0, around=lambda app: app, **policy):
+def service(index, model=None, *, port=0, broker=None, lexicon_api=None, around=lambda app: app, **policy):
     """Luchs's service in a thread, once it has looked for its index and model. `around` may wrap the application."""
-    assembled = Service(index if isinstance(index, luchs.Index) else luchs.open_index(index), model, Policy(**policy))
+    index = index if isinstance(index, luchs.Index) else luchs.open_index(index)
+    assembled = Service(index, model, Policy(**policy), broker, lexicon_api)
     with assembled.reloading(patience=PATIENCE), serving(around(assembled.app), port) as server:
+        yield server
+
+
+@contextmanager
+def admin_of(index, broker, **options):
+    """A service that takes jobs, with a client that sends the admin key."""
+    with service(index, broker=broker, keys=Keys([READ_KEY], [ADMIN_KEY]), **options) as server:
+        server.headers["authorization"] = f"Bearer {ADMIN_KEY}"
         yield server
 
 

@@ -1,6 +1,7 @@
 """Operations behind the gate, as a FastAPI application."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from fastapi import FastAPI
@@ -14,7 +15,7 @@ from luchs_lexicon_api.errors import response_to
 from luchs_lexicon_api.gate import Gate, Policy
 from luchs_lexicon_api.keys import Role
 from luchs_lexicon_api.metrics import MEDIA_TYPE, Metrics
-from luchs_lexicon_api.operations import Operation
+from luchs_lexicon_api.operations import Endpoint, Operation
 
 OPENAPI = "/openapi.json"
 
@@ -28,19 +29,34 @@ def application(operations: Sequence[Operation], policy: Policy, metrics: Metric
     operations = [*operations, *_about_itself(metrics)]
     description = msgspec.json.encode(openapi.document(operations, policy))
 
-    async def describe(request: Request) -> Response:
-        return Response(description, media_type="application/json")
+    async def describe(request: Request, body: None) -> bytes:
+        return description
 
     async def refuse(request: Request, error: Exception) -> Response:
         return response_to(error)
 
     app = FastAPI(openapi_url=None, redirect_slashes=False, exception_handlers={HTTPException: refuse})
-    for operation in operations:
-        app.add_route(operation.path, operation.endpoint(policy.limits), [operation.method])
-    app.add_route(OPENAPI, describe)
-    roles = {operation.path: operation.role for operation in operations} | {OPENAPI: Role.ANYONE}
+    endpoints: dict[str, dict[str, Endpoint]] = {}
+    roles: dict[str, dict[str, Role]] = {}
+    described = Operation(path=OPENAPI, summary="This description", handler=describe, role=Role.ANYONE)
+    # Plain paths first, so that the router finds the route that the gate does.
+    for operation in sorted([*operations, described], key=lambda each: "{" in each.path):
+        for method in operation.methods:
+            endpoints.setdefault(operation.path, {})[method] = operation.endpoint(policy.limits)
+            roles.setdefault(operation.path, {})[method] = operation.role
+    for path, by_method in endpoints.items():
+        app.add_route(path, _as_one(by_method), list(by_method))
     app.add_middleware(Gate, policy, roles, metrics)
     return app
+
+
+def _as_one(by_method: Mapping[str, Endpoint]) -> Endpoint:
+    """With a route for each method, a 405 would allow only the first."""
+
+    async def endpoint(request: Request) -> Response:
+        return await by_method[request.method](request)
+
+    return endpoint
 
 
 def _about_itself(metrics: Metrics) -> list[Operation]:
@@ -48,7 +64,7 @@ def _about_itself(metrics: Metrics) -> list[Operation]:
         return Health(alive=True)
 
     async def exposition(request: Request, body: None) -> bytes:
-        return metrics.exposition()
+        return await asyncio.to_thread(metrics.exposition)  # A gauge may read the disk.
 
     return [
         Operation(

@@ -13,7 +13,7 @@ import httpx
 import msgspec
 from msgspec import Raw, Struct
 
-from luchs_corpus.errors import SettingError, StoreError
+from luchs_corpus.errors import SettingError, StoreError, UnavailableError
 from luchs_indexer.queries import Expansion, Query, TierQuery
 from luchs_indexer.store import Stats
 from luchs_indexer.tiers import Tiers
@@ -40,7 +40,7 @@ class RemoteLexicons:
     """
 
     def __init__(self, url: str, generation: int | None = None) -> None:
-        self.url = _checked(url)
+        self.url = checked_url(url)
         self._pin: dict[str, int | str] = {} if generation is None else {"generation": generation}
         self._stats = self._ask("/v1/stats", None, ServiceStats, min(_patience(), FIRST_PATIENCE))
         # A number alone would also fit another index that has taken this one's place.
@@ -117,7 +117,7 @@ class RemoteLexicons:
             now = time.monotonic()
             deadline = min(deadline, now + patience)
             if now >= deadline:
-                raise StoreError(
+                raise UnavailableError(
                     f"The lexicon API at {self.url} is still unavailable after {patience:g} s: {cause.rstrip('.')}. "
                     "Check --index and the server, then run the command again."
                 )
@@ -148,7 +148,7 @@ def _connections(process: int) -> httpx.Client:
     return httpx.Client(timeout=TIMEOUT)
 
 
-def _checked(url: str) -> str:
+def checked_url(url: str) -> str:
     # These messages leave the URL out, as it may hold a password.
     try:
         parsed = httpx.URL(url)

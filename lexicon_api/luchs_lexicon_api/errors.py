@@ -1,5 +1,6 @@
 """Every way in which a request can fail, and the one shape that it fails in."""
 
+import errno
 import logging
 from enum import Enum
 
@@ -7,7 +8,7 @@ import msgspec
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from luchs_corpus.errors import InputError, LuchsError, SettingError
+from luchs_corpus.errors import ConflictError, InputError, LuchsError, NotFoundError, SettingError
 from luchs_lexicon_api.messages import Failure, Problem
 
 log = logging.getLogger("luchs.server")
@@ -22,6 +23,7 @@ class Code(Enum):
     not_found = 404
     method_not_allowed = 405
     timeout = 408
+    conflict = 409
     generation_gone = 410
     too_large = 413
     unknown_host = 421
@@ -29,6 +31,7 @@ class Code(Enum):
     rate_limited = 429
     internal = 500
     unavailable = 503
+    disk_full = 507
 
 
 _HEADERS = {
@@ -55,6 +58,15 @@ def response_to(error: Exception) -> Response:
     match error:
         case Refusal():
             return _response(error.code, str(error))
+        case _ if _is_from_a_full_disk(error):
+            log.error("The disk is full: %s", error)
+            return _response(
+                Code.disk_full, "The server's disk is full, so nothing was kept. Make room, and ask again."
+            )
+        case NotFoundError():
+            return _response(Code.not_found, str(error))
+        case ConflictError():
+            return _response(Code.conflict, str(error))
         case SettingError() | InputError():
             return _response(Code.invalid, str(error))
         case LuchsError():
@@ -67,6 +79,14 @@ def response_to(error: Exception) -> Response:
             return response
     log.error("A request failed.", exc_info=error)
     return _response(Code.internal, "The server failed. Its log has the cause.")
+
+
+def _is_from_a_full_disk(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return getattr(error, "sqlite_errorname", None) == "SQLITE_FULL" or _is_from_a_full_disk(error.__context__)
 
 
 def _response(code: Code, message: str) -> Response:

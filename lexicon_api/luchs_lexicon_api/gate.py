@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from time import perf_counter
 
 from msgspec import Struct
+from starlette.routing import compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from luchs_lexicon_api.errors import Code, Refusal, response_to
@@ -13,6 +14,7 @@ from luchs_lexicon_api.limits import Limits, RateLimiter
 from luchs_lexicon_api.metrics import Metrics
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+UNKNOWN_ROUTE = "other"
 _PORT = re.compile(r":\d*$")
 
 
@@ -26,16 +28,23 @@ class Policy(Struct, frozen=True):
 
 
 class Gate:
-    """Plain ASGI, which costs microseconds. A path that `roles` lacks needs a key, so no new route is left open."""
+    """Plain ASGI, which costs microseconds. What `roles` lacks needs a key, so no new route is left open."""
 
-    def __init__(self, app: ASGIApp, policy: Policy, roles: Mapping[str, Role], metrics: Metrics) -> None:
-        self._app, self._policy, self._roles, self._metrics = app, policy, roles, metrics
+    def __init__(self, app: ASGIApp, policy: Policy, roles: Mapping[str, Mapping[str, Role]], metrics: Metrics) -> None:
+        """`roles` is by route, then by method."""
+        self._app, self._policy, self._metrics = app, policy, metrics
+        self._open = {
+            (route, method) for route in roles for method, role in roles[route].items() if role == Role.ANYONE
+        }
+        self._plain = {route for route in roles if "{" not in route}
+        self._patterns = {route: compile_path(route)[0] for route in roles if "{" in route}
         self._limiter = RateLimiter(policy.limits.rate)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         start, status = perf_counter(), 0
+        route = self._route_of(scope["path"])
 
         async def send_noting_status(message: Message) -> None:
             nonlocal status
@@ -43,23 +52,27 @@ class Gate:
             await send(message)
 
         try:
-            self._admit(scope)
+            self._admit(scope, route)
             await self._app(scope, receive, send_noting_status)
         except Exception as error:
             if status:
                 raise
             await response_to(error)(scope, receive, send_noting_status)
         finally:
-            route = scope["path"] if scope["path"] in self._roles else "other"
             self._metrics.record(route, status, perf_counter() - start)
 
-    def _admit(self, scope: Scope) -> None:
+    def _route_of(self, path: str) -> str:
+        if path in self._plain:
+            return path
+        return next((route for route, pattern in self._patterns.items() if pattern.match(path)), UNKNOWN_ROUTE)
+
+    def _admit(self, scope: Scope, route: str) -> None:
         headers, hosts = dict(scope["headers"]), self._policy.hosts
         if hosts is not None and host_name(headers.get(b"host", b"").decode("latin-1")) not in hosts:
             raise Refusal(Code.unknown_host, "The Host header names another server. Add the name with --allow-host.")
         address = scope["client"][0] if scope.get("client") else ""
         scope["user"] = caller = self._policy.keys.identify(headers.get(b"authorization", b""), address)
-        if self._roles.get(scope["path"]) == Role.ANYONE:
+        if (route, scope["method"]) in self._open:
             return
         if not self._limiter.admits(caller.identity):
             raise Refusal(Code.rate_limited, f"The limit is {self._limiter.rate:,} requests a second. Use batches.")

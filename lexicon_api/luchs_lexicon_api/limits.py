@@ -11,6 +11,7 @@ class Limits(Struct, frozen=True):
     """What one request may hold, and how many may come in a second."""
 
     body_bytes: int = 16 << 20
+    upload_bytes: int = 256 << 30
     seeds: int = 50_000
     """In one query, negative seeds included."""
     top: int = 10_000

@@ -1,11 +1,11 @@
 """The command that serves lexicons and facts over HTTP."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
 from luchs.cli import options
 from luchs.cli.options import option
+from luchs.logs import LogFormat, configure_logs
 from luchs_lexicon_api.limits import Limits
 
 _DEFAULT = Limits()
@@ -19,20 +19,30 @@ def serve(
     allowed_hosts: Annotated[list[str] | None, option("--allow-host", "A name for this server; repeatable.")] = None,
     rate: Annotated[int, option("--rate", "The most requests a second from one caller.", min=1)] = _DEFAULT.rate,
     access_log: Annotated[bool, option("--access-log", "Log every request.")] = False,
+    log_format: options.LogFormatOption = LogFormat.text,
+    broker: options.BrokerUrl = None,
+    lexicon_api: Annotated[
+        str | None, option("--lexicon-api", "Where workers get lexicons for training jobs.", metavar="URL")
+    ] = None,
 ) -> None:
-    """Serve lexicons and facts over HTTP.
+    """Serve lexicons, facts and jobs over HTTP.
 
     A newly published index or model is picked up within seconds. API keys come from LUCHS_READ_KEYS and
-    LUCHS_ADMIN_KEYS, with commas between them.
+    LUCHS_ADMIN_KEYS, with commas between them. Jobs and schedules need --broker and an admin key.
 
     Example: luchs serve --index my-index --model my-model
     """
     from luchs import server
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    for name in ("luchs", "uvicorn.access"):
-        logging.getLogger(name).setLevel(logging.INFO)
-    limits = Limits(rate=rate)
+    configure_logs(log_format)
     server.serve(
-        index, model, host=host, port=port, allowed_hosts=allowed_hosts or (), limits=limits, access_log=access_log
+        index,
+        model,
+        host=host,
+        port=port,
+        allowed_hosts=allowed_hosts or (),
+        limits=Limits(rate=rate),
+        access_log=access_log,
+        broker=broker,
+        lexicon_api=lexicon_api,
     )

@@ -33,11 +33,13 @@ def serve(
     allowed_hosts: Collection[str],
     limits: Limits,
     access_log: bool,
+    broker: str | None,
+    lexicon_api: str | None,
 ) -> None:
     """Answer until interrupted."""
     family, address = _resolve(host)
     policy = policy_for(address, allowed_hosts, Keys.from_environment(), limits, name=host)
-    service = Service(open_index(index), model, policy)
+    service = Service(open_index(index), model, policy, broker, lexicon_api)
     with _listen(family, address, port) as listener, service.reloading():
         shown = f"[{address}]" if family == socket.AF_INET6 else address
         log.info("Listening on http://%s:%d", shown, listener.getsockname()[1])

@@ -1,4 +1,4 @@
-"""An index and a model behind one application."""
+"""An index, a model and a queue of jobs behind one application."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,11 @@ from starlette.requests import Request
 
 from luchs.indexes import Index
 from luchs.server.extraction import ExtractionRoute
+from luchs.server.jobs import JobRoutes
+from luchs.server.queueing import Queueing
 from luchs.server.reloading import Reloader, stamp
+from luchs.server.schedules import ScheduleRoutes
+from luchs.server.uploads import UploadRoute
 from luchs_extractor.storage import MANIFEST
 from luchs_indexer.embedded.folder import HEAD
 from luchs_lexicon_api.app import application
@@ -35,7 +39,14 @@ class Readiness(Struct):
 class Service:
     """Neither the index nor the model need exist yet."""
 
-    def __init__(self, index: Index, model: Path | None, policy: Policy) -> None:
+    def __init__(
+        self,
+        index: Index,
+        model: Path | None,
+        policy: Policy,
+        broker: str | None = None,
+        lexicon_api: str | None = None,
+    ) -> None:
         lanes, metrics = Lanes(), Metrics()
         self._generations = Generations(index)
         self._extraction = ExtractionRoute(policy.limits, lanes)
@@ -55,7 +66,18 @@ class Service:
             role=Role.ANYONE,
         )
         lexicons = LexiconRoutes(self._generations, policy.limits, lanes)
-        self.app = application([*lexicons.operations(), self._extraction.operation(), readiness], policy, metrics)
+        queueing = Queueing(broker, index, lexicon_api)
+        if broker:
+            metrics.gauges("luchs_jobs", "Jobs on record.", "state", queueing.counts)
+        operations = [
+            *lexicons.operations(),
+            self._extraction.operation(),
+            UploadRoute(queueing).operation(),
+            *JobRoutes(queueing).operations(),
+            *ScheduleRoutes(queueing).operations(),
+            readiness,
+        ]
+        self.app = application(operations, policy, metrics)
 
     @contextmanager
     def reloading(self, patience: float = SECONDS_FOR_A_FIRST_LOAD) -> Iterator[None]:

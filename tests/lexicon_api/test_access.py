@@ -56,6 +56,23 @@ def test_a_key_opens_what_its_role_allows(keys, key, statuses):
         assert [server.get(path, headers=bearer(key)).status_code for path in paths] == statuses
 
 
+def test_each_method_of_a_route_has_its_own_role():
+    async def answer(request, body):
+        return request.path_params["name"].encode()
+
+    operations = [
+        Operation(path="/things/{name:path}", method=method, summary="", handler=answer, gives=str, role=role)
+        for method, role in [("GET", Role.ANYONE), ("PUT", Role.ADMIN)]
+    ]
+    with serving(application(operations, Policy(KEYS), Metrics())) as server:
+        assert server.get("/things/a/b").text == "a/b"
+        statuses = [server.put("/things/a", headers=bearer(key)).status_code for key in (None, READ_KEY, ADMIN_KEY)]
+        assert statuses == [401, 403, 200]
+        assert server.post("/things/a", headers=bearer(READ_KEY)).headers["allow"] == "GET, HEAD, PUT"
+        assert 'route="/things/{name:path}",status="401"' in server.get("/metrics", headers=bearer(READ_KEY)).text
+        assert server.get("/openapi.json").json()["paths"]["/things/{name}"].keys() == {"get", "put"}
+
+
 def test_a_caller_without_a_key_can_learn_how_to_send_one():
     with guarded(keys=KEYS) as server:
         refused, paths = server.get("/read"), server.get("/openapi.json").json()["paths"]

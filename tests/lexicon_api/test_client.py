@@ -9,7 +9,7 @@ import pytest
 from starlette.responses import Response
 
 import luchs
-from luchs_corpus.errors import SettingError, StoreError
+from luchs_corpus.errors import SettingError, StoreError, UnavailableError
 from luchs_indexer.queries import Query, TierQuery
 from luchs_lexicon_api import client
 from luchs_lexicon_api.client import RemoteLexicons
@@ -129,7 +129,7 @@ def test_it_outlasts_a_restart(sample_index, monkeypatch):
 
 def test_it_gives_up_on_an_api_that_stays_down(monkeypatch):
     monkeypatch.setenv("LUCHS_API_PATIENCE", "0.05")
-    with socket.socket() as deaf, pytest.raises(StoreError, match="still unavailable"):
+    with socket.socket() as deaf, pytest.raises(UnavailableError, match="still unavailable"):
         deaf.bind(("127.0.0.1", 0))
         RemoteLexicons(f"http://127.0.0.1:{deaf.getsockname()[1]}")
 
