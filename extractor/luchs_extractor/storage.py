@@ -76,15 +76,16 @@ class StoredModel:
             raise self._damaged(f"{MANIFEST} lacks the part '{name}'")
         return self._unpack(self._manifest.parts[name], kind)
 
+    def files(self) -> dict[str, memoryview]:
+        """The model as it was opened, by file name, with the manifest last."""
+        manifest = memoryview(msgspec.json.encode(self._manifest) + b"\n")
+        return {Path(self._manifest.parts_file).name: self._bytes, MANIFEST: manifest}
+
     def copy_into(self, parent: Path) -> Path:
-        """A copy of the model as it was opened, in a folder that is named after its content."""
-        name = Path(self._manifest.parts_file)
-        (folder := parent / name.stem).mkdir(exist_ok=True)
-        for path, content in (
-            (folder / name.name, self._bytes),
-            (folder / MANIFEST, msgspec.json.encode(self._manifest)),
-        ):
-            with replacing(path) as file:
+        """In a folder that is named after the model's content."""
+        (folder := parent / Path(self._manifest.parts_file).stem).mkdir(exist_ok=True)
+        for name, content in self.files().items():
+            with replacing(folder / name) as file:
                 file.write(content)
         return folder
 

@@ -12,6 +12,7 @@ from luchs.jobs.queue import Queue
 from luchs.jobs.requests import CrawlRequest
 from luchs.server import results
 from luchs.settings import home
+from luchs_extractor import storage
 from redis_server import Redis
 from samples import EXAMPLES, json_lines, made_up_records, refusal
 from serving import ADMIN_KEY, READ_KEY, admin_of, error_of, eventually, luchs_serve
@@ -202,19 +203,18 @@ def test_only_a_result_in_home_is_served(server, site):
         assert server.get(f"/v1/jobs/{with_result(site, path)}/result").status_code == status
 
 
-@pytest.mark.parametrize("moment", ["Path", "Download"], ids=["between its files", "once they are open"])
-def test_a_model_that_is_being_replaced_comes_whole(server, site, tmp_path, monkeypatch, moment):
+@pytest.mark.parametrize(("module", "moment", "class_"), [(storage, "mapped", "forge"), (results, "Download", "mill")])
+def test_a_model_that_is_being_replaced_comes_whole(server, site, tmp_path, monkeypatch, module, moment, class_):
     luchs.train(made_up_records("mill"), home() / "model", jobs=1)
-    original = getattr(results, moment)
+    original = getattr(module, moment)
 
     def after_training(*arguments):
-        monkeypatch.setattr(results, moment, original)
+        monkeypatch.setattr(module, moment, original)
         luchs.train(made_up_records("forge"), home() / "model", jobs=1)
         return original(*arguments)
 
-    monkeypatch.setattr(results, moment, after_training)
+    monkeypatch.setattr(module, moment, after_training)
     archive = server.get(f"/v1/jobs/{with_result(site, 'model')}/result").content
-    class_ = "forge" if moment == "Path" else "mill"
     assert list(luchs.load(unpacked(archive, tmp_path / "m")).extract(made_up_records(class_, 1, seed=1)))
 
 

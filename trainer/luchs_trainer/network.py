@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
+from threadpoolctl import threadpool_limits
 
 from luchs_corpus.arrays import Flags, Floats, Ints, sigmoid
 from luchs_extractor.judge import Network
@@ -20,6 +21,11 @@ NEGLIGIBLE = 1e-4
 
 def fit_network(inputs: Floats, right: Flags, weights: Floats, folds: Ints) -> tuple[Network, Floats]:
     """Also gives the rows' cross-validated confidences. These are calibrated on the rows of full weight."""
+    with threadpool_limits(1):  # Sums that threads share out would differ from one machine to the next.
+        return _fit_folds(inputs, right, weights, folds)
+
+
+def _fit_folds(inputs: Floats, right: Flags, weights: Floats, folds: Ints) -> tuple[Network, Floats]:
     lows, highs = inputs.min(axis=0, initial=0), inputs.max(axis=0, initial=0)
     layers, log_odds = [], np.zeros(len(right))
     for fold in range(FOLDS):
