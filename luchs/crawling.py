@@ -61,7 +61,7 @@ def crawl(
     )
     tally = tally or Tally()
     index = index if isinstance(index, Index) else open_index(index)
-    with journal_of(plan, _destination(index), home() / "crawls") as journal:
+    with journal_of(plan, destination_of(index), home() / "crawls") as journal:
         complete_crawl(plan, journal, tally, progress("Fetching pages", None))
         visits = SettledVisits(journal, partial(_indexed, index))
         outcomes = sum_up(plan, visits, tally)
@@ -89,7 +89,7 @@ def _indexed(index: Index, urls: set[str]) -> set[str]:
     return urls.intersection(each.url for each in index.export())
 
 
-def _destination(index: Index) -> str:
+def destination_of(index: Index) -> str:
     """The index's name from any directory. A place that could never take lists is refused now, not after the crawl."""
     if "://" in index.location:
         open_store(index.location)

@@ -19,7 +19,7 @@ from luchs_lexicon_api.gate import Policy
 from luchs_lexicon_api.keys import Keys
 from samples import LUCHS
 
-PATIENCE = 300
+PATIENCE = int(os.environ.get("LUCHS_TEST_PATIENCE", 300))
 READ_KEY, ADMIN_KEY = "read-0123456789abcdef", "admin-0123456789abcdef"
 
 

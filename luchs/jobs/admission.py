@@ -29,3 +29,8 @@ def check(request: JobRequest) -> None:
             from luchs_crawler.plan import make_plan
 
             make_plan(request.urls, request, contact=request.contact or "", allow="", trust_start_urls=False)
+    if isinstance(request, CrawlRequest | ListsRequest) and request.index:
+        from luchs.crawling import destination_of
+        from luchs.indexes import open_index
+
+        destination_of(open_index(request.index))

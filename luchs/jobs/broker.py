@@ -56,8 +56,11 @@ class Broker:
             task_ignore_result=True,
             task_reject_on_worker_lost=True,
             worker_cancel_long_running_tasks_on_connection_loss=False,
+            # Free processes decide when to take a message. A count of unacknowledged ones would stop the worker for
+            # good, if an acknowledgement failed while Redis was away.
+            worker_disable_prefetch=True,
+            worker_prefetch_multiplier=0,
             worker_enable_remote_control=False,
-            worker_prefetch_multiplier=1,
         )
 
     def check(self) -> None:
