@@ -1,7 +1,9 @@
 PYTHON ?= python3
+STACK := .stack
+PORT := 8000
 BIN := .venv/bin
 
-.PHONY: install servers browser demo lint test test-all
+.PHONY: install servers browser demo stack lint test test-all
 
 install: .venv/installed
 
@@ -21,6 +23,9 @@ servers: install
 
 demo: install
 	$(BIN)/luchs demo
+
+stack: servers
+	$(BIN)/python deploy/stack.py $(STACK) $(PORT)
 
 lint: install
 	$(BIN)/ruff check .
