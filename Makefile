@@ -3,13 +3,13 @@ STACK := .stack
 PORT := 8000
 BIN := .venv/bin
 
-.PHONY: install servers browser demo stack lint test test-all
+.PHONY: install servers parser browser demo stack lint test test-all
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev,spacy]'
 	touch $@
 
 # The report's test drives Chromium, and is skipped where that is missing and cannot be installed.
@@ -20,6 +20,9 @@ browser:
 servers: install
 	$(BIN)/python tests/opensearch.py
 	$(BIN)/python tests/redis_server.py
+
+parser: install
+	$(BIN)/python tests/spacy_model.py
 
 demo: install
 	$(BIN)/luchs demo
@@ -33,8 +36,8 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint servers browser
+test: lint servers parser browser
 	$(BIN)/pytest
 
-test-all: lint servers browser
+test-all: lint servers parser browser
 	$(BIN)/pytest -m ''

@@ -8,22 +8,24 @@ from pathlib import Path
 FOLDER = Path(__file__).resolve().parents[1] / ".servers"
 
 
-def fetch(package, version):
-    """The folder in which the package is installed, with all that it needs."""
+def fetch(package, version, alone=False):
+    """The folder in which the package is installed: with all that it needs, or `alone` with Python."""
     prefix, mark = FOLDER / package, FOLDER / f"{package}-{version}.installed"
     FOLDER.mkdir(exist_ok=True)
     with (FOLDER / f"{package}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not mark.exists():
-            asyncio.run(_install(f"{package} {version}.*", prefix))
+            asyncio.run(_install(package, version, prefix, alone))
             mark.touch()
     return prefix
 
 
-async def _install(wanted, prefix):
+async def _install(package, version, prefix, alone):
     import rattler
 
-    packages = await rattler.solve(["conda-forge"], [wanted], virtual_packages=rattler.VirtualPackage.detect())
+    wanted = [f"{package} {version}.*"]
+    packages = await rattler.solve(["conda-forge"], wanted, virtual_packages=rattler.VirtualPackage.detect())
+    packages = [each for each in packages if not alone or each.name.normalized in (package, "python")]
     await rattler.install(packages, prefix, show_progress=False)
 
 

@@ -44,7 +44,7 @@ class CrossReferences:
         self._has_redirects = bool(self._column("SELECT title FROM redirects LIMIT 1"))
         self._has_parents = bool(self._column("SELECT parent FROM category_parents LIMIT 1"))
         self._merged: dict[str | None, str | None] = dict(db.execute("SELECT given, merged FROM classes"))
-        self._page_names = lru_cache(_CACHED_NAMES)(self._look_up_page_names)
+        self.page_names = lru_cache(_CACHED_NAMES)(self._look_up_page_names)
         self._parents = lru_cache(_CACHED_NAMES)(self._look_up_parents)
 
     def complete(self, record: Record) -> Record:
@@ -66,7 +66,7 @@ class CrossReferences:
         synonyms = {}
         for name in dict.fromkeys(chain(record.synonyms, values, parts)):
             known = record.synonyms.get(name, [])
-            found = chain.from_iterable(map(self._page_names, [*known, name]))
+            found = chain.from_iterable(map(self.page_names, [*known, name]))
             if others := _distinct(chain(known, found), but=[name]):
                 synonyms[name] = others
         return synonyms

@@ -29,3 +29,13 @@ def sentence_ends(text: str) -> Iterator[int]:
                 start = text.rfind(" ", start, start + LONGEST_SENTENCE) + 1 or start + LONGEST_SENTENCE
                 yield start
             yield (start := end)
+
+
+def sentence_spans(text: str, by_lines: bool = False) -> Iterator[tuple[int, int]]:
+    """Where each sentence is, without the space around it. With `by_lines`, each line is one."""
+    start = 0
+    for end in accumulate(len(line) + 1 for line in text.split("\n")) if by_lines else sentence_ends(text):
+        if sentence := text[start:end].strip():
+            start = text.index(sentence, start)
+            yield start, start + len(sentence)
+        start = end

@@ -105,6 +105,11 @@ class Spool(Struct, frozen=True):
             found = (db.execute("SELECT record FROM records WHERE position = ?", key).fetchone() for key in chosen)
             return [references.complete(_decode_record(record)) for (record,) in found]
 
+    def redirects_to(self, titles: Iterable[str]) -> dict[str, list[str]]:
+        with self._reading() as db:
+            references = CrossReferences(db)
+            return {title: references.page_names(title) for title in titles}
+
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         with self._connect("ro") as db:
@@ -132,7 +137,7 @@ def read_records(sources: Sources, options: ReadOptions, tally: Tally, jobs: int
     if sources.has_dump:
         return _spooled(shards, tally, jobs)
     # Unless it is a web page, parsing a record takes less time than receiving one from a worker.
-    return _streamed(shards, tally, jobs if sources.has_web_pages else 1)
+    return streamed_records(shards, tally, jobs if sources.has_web_pages else 1)
 
 
 def completed_shards(sources: Sources, options: ReadOptions, tally: Tally, jobs: int | None) -> Iterable[Shard]:
@@ -146,7 +151,7 @@ def shards_of_records(records: Iterable[Record]) -> Iterator[Shard]:
     return (ReadyShard(Batch(run)) for run in shard_sized(records, lambda record: len(record.text)))
 
 
-def _streamed(shards: Iterable[Shard], tally: Tally, jobs: int | None) -> Iterator[Record]:
+def streamed_records(shards: Iterable[Shard], tally: Tally, jobs: int | None) -> Iterator[Record]:
     batches = map(_read, shards) if jobs == 1 else parallel_map(_read, shards, jobs)
     for batch in batches:
         tally.add(batch.tally)

@@ -1,0 +1,48 @@
+"""The English words that decide what a sentence asserts, in lower case."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+BE = _words("be am is are was were been being 's 're 'm ’s ’re ’m")
+IMPLIED_RELATION = "is"
+"""That of an appositive."""
+AUXILIARIES = BE | _words("have has had having 've 'd do does did")
+NEGATIONS = _words("not n't n’t nt never neither nor")
+QUANTIFIERS = _words("no any every each few neither none nobody nothing anyone anybody anything everyone everything")
+"""A clause that describes a noun with one of these asserts nothing."""
+CONDITIONS = _words("if unless whether lest provided providing assuming")
+SOURCES = _words("according")
+SUBORDINATORS = CONDITIONS | _words("that because although though while whereas")
+RELATIVES = _words("who whom which that whose where when")
+INDEFINITE = _words("a an one")
+CONNECTIVES = _words("however also thus therefore moreover furthermore meanwhile nevertheless indeed then so yet still")
+"""Adverbs that tie a sentence to the last, and say nothing by themselves."""
+DISTRIBUTING = _words("and")
+"""What is said of phrases that this joins is said of each."""
+CONTRASTING = _words("but yet")
+COLLECTIVE = _words("between among amongst together both other another")
+"""With one of these, it is said only of all of them together."""
+PARTITIVE, COMPLEMENTISER = "of", "that"
+REPORTING = _words("""
+    say says said tell tells told add adds added claim claims claimed allege alleges alleged argue argues argued
+    believe believes believed think thinks thought note notes noted report reports reported explain explains explained
+    write writes wrote insist insists insisted warn warns warned state states stated suggest suggests suggested
+    predict predicts predicted recall recalls recalled declare declares declared contend contends contended
+    assert asserts asserted maintain maintains maintained admit admits admitted estimate estimates estimated
+    complain complains complained hope hopes hoped fear fears feared ask asks asked reply replies replied seems appears
+""")
+"""Verbs that may follow or interrupt what they report. Before it, any verb counts."""
+PRONOUNS = _words("he she it they")
+POSSESSIVES = {"his": "he", "him": "he", "her": "she", "its": "it", "their": "they", "them": "they"}
+FUNCTION_WORDS = (
+    AUXILIARIES
+    | SUBORDINATORS
+    | RELATIVES
+    | _words("""
+        and or but of in on at by for with from to as after before since until during into about than including
+        between under over through against
+    """)
+)
+"""All the words that the tagging engine may tell apart."""
