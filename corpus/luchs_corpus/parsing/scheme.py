@@ -5,7 +5,7 @@
 - A copula heads its clause, and what it says of the subject is its `attr`. The last word of a name heads the name.
 """
 
-from luchs_corpus import grammar
+from luchs_corpus import english, grammar
 from luchs_corpus.parsing.parse import ROOT, Parse
 
 _KEPT = "root nsubj nsubjpass dobj iobj attr prep case mark aux auxpass neg advmod prt amod nn num det poss appos relcl"
@@ -70,32 +70,65 @@ def from_spacy(parse: Parse) -> Parse:
 
 
 def from_universal(parse: Parse) -> Parse:
-    given, tags, heads, words = parse.labels, parse.tags, parse.heads, parse.words
+    """Where the two only differ in convention, spaCy's is followed."""
+    given, tags, heads = parse.labels, parse.tags, parse.heads
     labels = parse.labels = [
         _FROM_UNIVERSAL.get(label) or _FROM_UNIVERSAL.get(label.partition(":")[0], "dep") for label in given
     ]
+    for word, head in enumerate(heads):
+        if head != ROOT:
+            _relabel(parse, word, given)
     for word, label in enumerate(given):
-        head = heads[word]
-        if label == "fixed" and labels[head] in ("case", "mark"):
+        if (head := heads[word]) == ROOT:
+            continue
+        if label == "fixed" and labels[head] in ("case", "mark") and heads[head] != ROOT:
             heads[word], labels[word] = heads[head], labels[head]
-        elif label == "advmod" and words[word] in grammar.NEGATIONS:
-            labels[word] = "neg"
-        elif label == "xcomp" and not tags[word].startswith("V"):
-            labels[word] = "attr"
-        elif label == "mark" and tags[head] == "VBG" and given[head] in ("advcl", "acl") and head == word + 1:
-            labels[word], labels[head] = "case", "prep"
-        elif label == "case" and labels[head] == "tmod":
-            labels[head] = "prep"
-        elif label == "expl" and words[word] == "there":
-            for subject in (each for each in range(head, len(heads)) if (heads[each], labels[each]) == (head, "nsubj")):
-                labels[subject] = "attr"
-    for word, label in enumerate(given):
-        if label == "flat" and heads[word] < word:
+        elif head < word and ((label, labels[word]) == ("flat", "nn") or (tags[head], labels[word]) == ("$", "num")):
             _promote(parse, word, "nn")
+        elif head == word + 1 and tags[head] == "CD" and parse.words[word] in english.MONTHS:
+            _promote(parse, word, "num")
+        elif label == "xcomp" and tags[word].startswith("V") and not _below(parse, word, "aux"):
+            for subject in _below(parse, head, "dobj"):  # "let me know"
+                heads[subject], labels[subject], labels[word] = word, "nsubj", "ccomp"
     copular = [heads[word] for word, label in enumerate(given) if label == "cop"]
     for word in (word for word, label in enumerate(given) if label == "cop"):
         _promote_copula(parse, word, given, copular)
     return _with_conjuncts_gathered(parse)
+
+
+def _relabel(parse: Parse, word: int, given: list[str]) -> None:
+    """What a word's label becomes by its context, and what it does to its neighbours'."""
+    labels, tags, head, spelling = parse.labels, parse.tags, parse.heads[word], parse.words[word]
+    match given[word]:
+        case "advmod" if spelling in grammar.NEGATIONS:
+            labels[word] = "neg"
+        case "xcomp" if not tags[word].startswith("V"):
+            labels[word] = "attr"
+        case "mark" if tags[word] == "TO":
+            labels[word], labels[head] = "aux", "relcl" if labels[head] == "acl" else labels[head]
+        case "mark" if tags[head] == "VBG" and given[head] in ("advcl", "acl") and not _below(parse, head, "nsubj"):
+            if spelling not in grammar.SUBORDINATORS:
+                labels[word], labels[head] = "case", "prep"
+        case "case" if labels[head] == "tmod":
+            labels[head] = "prep"
+        case "obl" if tags[word] in ("IN", "TO"):  # stranded
+            labels[word] = "prt"
+        case "amod" if tags[head].startswith("NNP") and parse.text[parse.starts[word]].isupper():
+            labels[word] = "nn"
+        case "flat" if tags[word] == "CD":
+            labels[word] = "num"
+        case "iobj" if not _below(parse, head, "dobj"):
+            labels[word] = "dobj"
+        case "expl":
+            for subject in (each for each in _below(parse, head, "nsubj", "nsubjpass") if each > head):
+                labels[subject] = "attr" if spelling == "there" else "ccomp"
+            if spelling == "it" and word < head:
+                labels[word] = "nsubjpass" if _below(parse, head, "auxpass") else "nsubj"
+
+
+def _below(parse: Parse, head: int, *labels: str) -> list[int]:
+    """`Parse.dependents` would remember heads that are still to change."""
+    return [word for word, each in enumerate(parse.heads) if each == head and parse.labels[word] in labels]
 
 
 def _promote(parse: Parse, word: int, label: str) -> None:
@@ -118,10 +151,13 @@ def _promote_copula(parse: Parse, copula: int, given: list[str], copular: list[i
             moves = word < copula
         elif labels[word] == "conj":
             moves = tags[word].startswith("V") or word in copular
+        elif labels[word] == "advmod":
+            is_degree = word == complement - 1 and parse.words[word] not in grammar.CONNECTIVES
+            moves = not is_degree
         else:
             modifies_the_clause = given[word].startswith("obl") and not tags[complement].startswith("J")
             moves = labels[word] in _OF_A_CLAUSE or modifies_the_clause or word < copula < complement
-        heads[word] = copula if moves or word == len(heads) - 1 != complement and tags[word] == "." else complement
+        heads[word] = copula if moves or tags[word] == "." else complement
     has_case = any(labels[word] == "case" and tags[word] != "POS" for word in dependents)
     heads[copula], labels[copula] = heads[complement], labels[complement]
     heads[complement], labels[complement] = copula, "ccomp" if is_clause else "prep" if has_case else "attr"

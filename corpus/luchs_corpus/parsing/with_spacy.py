@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import spacy
-from spacy.attrs import DEP, HEAD, IDX, LENGTH, SENT_START, TAG  # type: ignore[attr-defined]
+from spacy.attrs import DEP, HEAD, IDX, LENGTH, SENT_START, TAG
 from spacy.tokens import Doc
 
 from luchs_corpus.errors import UnavailableError
@@ -41,7 +41,7 @@ class Pipeline:
 
     def _load(self) -> None:
         self._nlp = spacy.load(self._model, exclude=_UNUSED + ["parser"] * self._tags_only)
-        self._names = {}
+        self._names: dict[int, str] = {}
         for part in ["tagger"] if self._tags_only else ["tagger", "parser"]:
             if not self._nlp.has_pipe(part):
                 raise ValueError(f"it has no {part}")
@@ -53,7 +53,7 @@ class Pipeline:
             return doc
         starts = np.full(len(doc), -1)
         starts[0] = 1
-        return doc.from_array([SENT_START], starts.astype(np.uint64))
+        return doc.from_array([SENT_START], starts.astype(np.uint64))  # type: ignore[arg-type]
 
     def _parse_of(self, doc: Doc, sentence: str) -> Parse:
         starts, lengths, tags, labels, steps = doc.to_array([IDX, LENGTH, TAG, DEP, HEAD]).T
