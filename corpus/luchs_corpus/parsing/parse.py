@@ -22,7 +22,8 @@ class Parse(Struct, dict=True):
     @cached_property
     def words(self) -> list[str]:
         """In lower case."""
-        return [self.text[start:end].lower() for start, end in zip(self.starts, self.ends, strict=True)]
+        text = self.text.replace("İ", "i").lower()  # That letter alone would become two.
+        return [text[start:end] for start, end in zip(self.starts, self.ends, strict=True)]
 
     @cached_property
     def children(self) -> list[list[int]]:
@@ -33,7 +34,11 @@ class Parse(Struct, dict=True):
         return children
 
     def dependents(self, word: int, *labels: str) -> list[int]:
-        return [child for child in self.children[word] if self.labels[child] in labels]
+        found = []
+        for child in self.children[word]:  # For so few, a comprehension takes twice as long.
+            if self.labels[child] in labels:
+                found.append(child)
+        return found
 
     def subtree(self, word: int) -> list[int]:
         """In no particular order."""
