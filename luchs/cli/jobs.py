@@ -16,7 +16,7 @@ from luchs.cli.options import option, typer_app
 from luchs.cli.terminal import reporting
 from luchs.logs import LogFormat, configure_logs
 from luchs.output import Format, Output
-from luchs_corpus.errors import LuchsError, require_known
+from luchs_corpus.errors import LuchsError, SettingError, require_known
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.tally import Tally
 
@@ -86,10 +86,13 @@ def show(id: JobId, format: options.OutputFormat = None) -> None:
 
     Example: luchs jobs show 3f2a9c41d07e
     """
-    job = luchs.open_queue().job(id)
+    queue = luchs.open_queue()
+    job = queue.job(id)
     with reporting(bars=False) as (tally, _):
         _show([job], format)
         tally.add(job.tally)
+        if job.result and job.result.path:
+            tally.note(f"Its result is {queue.result_path(id)}.")
 
 
 @jobs.command()
@@ -133,7 +136,10 @@ def retry(id: JobId, detach: options.Detach = False, broker: options.BrokerUrl =
 
 
 def is_queued(given: dict[str, Any]) -> bool:
-    return bool(given["queue"] or given["detach"])
+    queued = bool(given["queue"] or given["detach"])
+    if given["key"] is not None and not queued:
+        raise SettingError("Only a job has an --idempotency-key. Add --queue, or leave the key out.")
+    return queued
 
 
 def run_queued(request: "JobRequest", given: dict[str, Any], show: Callable[[Path], None] | None = None) -> None:
@@ -154,6 +160,13 @@ def as_files(inputs: list[Any], reading: ReadOptions, given: dict[str, Any]) -> 
         return path
 
     return [each if isinstance(each, str) and each != "-" else uploaded(each) for each in inputs]
+
+
+def lists_as_files(sources: list[str]) -> list[str]:
+    """Lists that come by stdin are put where workers can read them."""
+    from luchs.jobs.uploads import store
+
+    return [str(store("stdin.jsonl", sys.stdin.buffer)) if each == "-" else each for each in sources]
 
 
 def print_file(path: Path) -> None:

@@ -6,7 +6,7 @@ import typer
 
 import luchs
 from luchs.cli import options
-from luchs.cli.jobs import is_queued, run_queued
+from luchs.cli.jobs import is_queued, lists_as_files, run_queued
 from luchs.cli.options import option, typer_app
 from luchs.cli.terminal import reporting
 from luchs.output import Output
@@ -31,7 +31,7 @@ def add(
     Example: luchs lists add examples/lists.jsonl --index my-index
     """
     if is_queued(locals()):
-        return run_queued(luchs.ListsRequest(inputs=sources, index=index), locals())
+        return run_queued(luchs.ListsRequest(inputs=lists_as_files(sources), index=index), locals())
     with reporting() as (tally, progress):
         opened = luchs.open_index(index)
         generation = opened.add(sources, jobs=jobs, tally=tally, progress=progress)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from luchs.jobs.paths import is_url
 from luchs.jobs.requests import CrawlRequest, ExtractRequest, JobRequest, ListsRequest, TrainRequest
-from luchs_corpus.errors import InputError
+from luchs_corpus.errors import InputError, SettingError
 
 
 def check(request: JobRequest) -> None:
@@ -19,12 +19,15 @@ def check(request: JobRequest) -> None:
             from luchs_extractor.storage import check_destination
 
             check_destination(Path(request.model))
+            _require_a_folder_above(Path(request.model))
         case ExtractRequest():
             from luchs.models import load
             from luchs.output import facts_output
 
             load(request.model).extracting(request.assume_class, request.min_confidence)
             facts_output(request.format, Path(request.output) if request.output else None)
+            if request.output:
+                _require_plain_file(Path(request.output))
         case CrawlRequest():
             from luchs_crawler.plan import make_plan
 
@@ -34,3 +37,16 @@ def check(request: JobRequest) -> None:
         from luchs.indexes import open_index
 
         destination_of(open_index(request.index))
+
+
+def _require_a_folder_above(model: Path) -> None:
+    """The model is written last, when hours may have been spent."""
+    if not (above := next(filter(os.path.exists, model.parents))).is_dir():
+        raise SettingError(f"The model cannot go in {model}, since {above} is no folder. Choose another --model.")
+
+
+def _require_plain_file(output: Path) -> None:
+    """To a worker, /dev/stdout and /dev/fd/N are its own streams, even if ours lead to files."""
+    is_stream = output.parent in (Path("/dev"), Path("/dev/fd")) or output.is_relative_to("/proc")
+    if is_stream or (output.exists() and not output.is_file()):
+        raise SettingError(f"A worker cannot write to {output}. Give --output a plain file, or leave it out.")

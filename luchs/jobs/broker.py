@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from celery import Celery
@@ -67,6 +67,11 @@ class Broker:
         with self._connection():
             pass
 
+    def check_url(self) -> None:
+        """For a process that waits for a Redis that is away, but would wait in vain for a mistyped one."""
+        with suppress(UnavailableError):
+            self.check()
+
     def send(self, entry: Entry, pieces: Sequence[Piece]) -> None:
         """If Redis is away, upkeep will send them later."""
         if not pieces:
@@ -84,18 +89,17 @@ class Broker:
         with self._connection() as connection:
             return int(connection.default_channel.queue_declare(queue).message_count)
 
-    def purge(self, queue: str) -> None:
-        with self._connection() as connection:
-            connection.default_channel.queue_purge(queue)
-
     @contextmanager
     def _connection(self) -> Iterator[Any]:
         try:
             with self.app.connection_for_write() as connection:
                 yield connection.ensure_connection(max_retries=0)
-        except (OperationalError, RedisError, OSError, ValueError) as error:
-            # A ValueError is about the URL, and may quote its password.
-            cause = "its URL is malformed" if isinstance(error, ValueError) else str(error).rstrip(".")
+        except (OperationalError, RedisError, OSError) as error:
+            cause = str(error).rstrip(".")
             raise UnavailableError(
                 f"Cannot use the broker {shown_location(self._url)}: {cause}. Check LUCHS_BROKER and that Redis runs."
+            ) from None
+        except (TypeError, ValueError):  # Its text may quote the password.
+            raise SettingError(
+                "The broker's URL is malformed. Set LUCHS_BROKER to one such as redis://localhost:6379/0."
             ) from None

@@ -25,7 +25,7 @@ _TABLES = f"""
     CREATE INDEX IF NOT EXISTS jobs_by_state ON jobs (state);
     CREATE TABLE IF NOT EXISTS pieces (
         job TEXT, number INTEGER, name TEXT, size INTEGER, dispensable INTEGER,
-        state TEXT, since REAL, attempts INTEGER DEFAULT 0, failing_since REAL, PRIMARY KEY (job, number)
+        state TEXT, since REAL, attempts INTEGER DEFAULT 0, PRIMARY KEY (job, number)
     );
     CREATE TABLE IF NOT EXISTS schedules (name TEXT PRIMARY KEY, entry TEXT);
     PRAGMA user_version = {FORMAT_VERSION};
@@ -48,6 +48,8 @@ class Entry(Struct):
     """The code that this run began on."""
     given_up: dict[int, set[str]] = {}
     """The names of the pieces that this run went on without, by stage."""
+    failing_since: float | None = None
+    """When a piece first found a service away, if none has ended well since."""
 
 
 _decode = msgspec.json.Decoder(Entry).decode
@@ -66,8 +68,8 @@ class Records:
         return self.entries("state IN (?, ?)", *ACTIVE)
 
     def entry(self, job: str) -> Entry:
-        if not (found := self.entries("id = ?", job)):
-            raise NotFoundError(f"There is no job '{job}'. Old jobs are cleared; `luchs jobs list` shows the others.")
+        if not (found := job.isprintable() and self.entries("id = ?", job)):
+            raise NotFoundError(f"There is no job {job!r}. Old jobs are cleared; `luchs jobs list` shows the others.")
         return found[0]
 
     def save(self, entry: Entry) -> None:

@@ -18,7 +18,7 @@ PLAN = -1
 """The number of the piece that finds a stage's steps or, if no stage is left, finishes the job."""
 MOST_ATTEMPTS = 3
 SECONDS_OF_PATIENCE = 180
-"""How long a piece goes on trying a service that is away."""
+"""How long a job goes on trying a service that is away."""
 
 
 class Piece(Struct, frozen=True):
@@ -48,7 +48,7 @@ class Pieces:
         entry, job = self.entry, self.job
         entry.run, entry.stage, entry.version, entry.given_up = entry.run + 1, 0, None, {}
         job.state, job.progress, job.tally, job.errors = State.queued, JobProgress(), Tally(), []
-        job.result = job.started = job.ended = None
+        job.result = job.started = job.ended = entry.failing_since = None
         return self._ask_for_plan()
 
     def claim(self, piece: Piece, version: str) -> bool:
@@ -61,11 +61,12 @@ class Pieces:
         return True
 
     def planned(self, stage: Stage) -> list[Piece]:
-        self.job.progress = JobProgress(stage.name, 0, stage.size)
+        self.job.progress, self.entry.failing_since = JobProgress(stage.name, 0, stage.size), None
         rows = [(number, step.name, step.size, step.dispensable) for number, step in enumerate(stage.steps)]
         return self._replace(rows) or self._next_stage()
 
     def done(self, piece: Piece, tally: Tally | None) -> list[Piece]:
+        self.entry.failing_since = None
         self.job.tally.add(tally or Tally())
         self.job.progress.done += self._column("size", piece.number)[0]
         self._records.execute("DELETE FROM pieces WHERE job = ? AND number = ?", [piece.job, piece.number])
@@ -88,12 +89,13 @@ class Pieces:
         self.sent_again([piece])
         return [piece]
 
-    def postpone(self, piece: Piece, cause: str, since: float) -> None:
-        """`since` is when this attempt began."""
-        since = self._column("failing_since", piece.number)[0] or since
-        if time.time() - since > SECONDS_OF_PATIENCE:
+    def postpone(self, piece: Piece, cause: str) -> None:
+        """The pieces share one patience, or a job would outlast every one of them in turn."""
+        self.entry.failing_since = self.entry.failing_since or time.time()
+        if time.time() - self.entry.failing_since > SECONDS_OF_PATIENCE:
             return self.fail(cause)
-        return self._set("postponed", [piece.number], "attempts = attempts - 1, failing_since = ?", since)
+        self._records.save(self.entry)
+        return self._set("postponed", [piece.number], "attempts = attempts - 1")
 
     def fail(self, cause: str) -> None:
         self.job.errors.append(cause)
@@ -145,8 +147,8 @@ class Pieces:
         query = f"SELECT {names} FROM pieces WHERE job = ? AND number = ?"
         return self._records.execute(query, [self.job.id, number]).fetchone() or ()
 
-    def _set(self, state: str, numbers: list[int], more: str = "attempts = attempts", *values: object) -> None:
+    def _set(self, state: str, numbers: list[int], more: str = "attempts = attempts") -> None:
         self._records.executemany(
             f"UPDATE pieces SET state = ?, since = ?, {more} WHERE job = ? AND number = ?",
-            [(state, time.time(), *values, self.job.id, number) for number in numbers],
+            [(state, time.time(), self.job.id, number) for number in numbers],
         )

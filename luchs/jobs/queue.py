@@ -2,6 +2,7 @@
 
 import secrets
 import socket
+import sys
 import time
 from collections.abc import Iterator
 from functools import cached_property
@@ -91,7 +92,9 @@ class Queue:
     def jobs(self, state: State | None = None, limit: int = 100) -> list[Job]:
         """The newest first."""
         with self.ledger.reading() as records:
-            found = records.entries("state = coalesce(?, state) ORDER BY rowid DESC LIMIT ?", state, limit)
+            found = records.entries(
+                "state = coalesce(?, state) ORDER BY rowid DESC LIMIT ?", state, min(limit, sys.maxsize)
+            )
         return [entry.job for entry in found]
 
     def wait(self, id: str, *, timeout: float | None = None, progress: Progress = silent) -> Job:

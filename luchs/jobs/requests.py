@@ -24,6 +24,9 @@ class TrainRequest(Settings, tag="train", tag_field="kind", frozen=True, kw_only
     def __post_init__(self) -> None:
         super().__post_init__()
         _as_strings(self, "inputs")
+        for name in ("classes", "attributes"):  # As `luchs.train` keeps them, since they go into the model.
+            given = getattr(self, name)
+            structs.force_setattr(self, name, (given,) if isinstance(given, str) else tuple(sorted(set(given))))
 
     def settings(self) -> Settings:
         return Settings(**{name: getattr(self, name) for name in Settings.__struct_fields__})

@@ -25,6 +25,7 @@ log = logging.getLogger("luchs.scheduler")
 def run_scheduler(queue: Queue, heartbeat: Path | None = None) -> None:
     """Until SIGTERM or SIGINT."""
     # A wrong setting is refused now. Later, and for a Redis that is away, it is better to keep trying.
+    queue.broker.check_url()
     service = beat.Service(queue.broker.app, scheduler_cls=partial(Scheduler, queue, heartbeat))
     Schedules(queue).names()
     for each in (signal.SIGTERM, signal.SIGINT):

@@ -1,5 +1,6 @@
 """Shards on disk, so that one worker can cut an input and many can read it."""
 
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
@@ -33,15 +34,24 @@ class StoredShard(Struct, frozen=True):
     def read(self) -> Batch:
         stored = msgpack.decode(self.path.read_bytes(), type=_Stored)
         kind = getattr(import_module(f"luchs_corpus.{_MODULES[stored.module]}"), stored.kind)
-        shard: Shard = msgpack.decode(stored.fields, type=kind, dec_hook=lambda _, place: Path(located(place)))
+        shard: Shard = msgpack.decode(stored.fields, type=kind, dec_hook=_path_of)
         return shard.read()
 
     def write(self, shard: Shard) -> None:
         module = _MODULES.index(type(shard).__module__.removeprefix("luchs_corpus."))
         with replacing(self.path) as file:
             file.write(
-                msgpack.encode(_Stored(module, type(shard).__name__, Raw(msgpack.encode(shard, enc_hook=portable))))
+                msgpack.encode(_Stored(module, type(shard).__name__, Raw(msgpack.encode(shard, enc_hook=_bytes_of))))
             )
+
+
+def _bytes_of(path: Path) -> bytes:
+    """A file's name need not be UTF-8."""
+    return os.fsencode(portable(path))
+
+
+def _path_of(_: type, place: bytes) -> Path:
+    return Path(located(os.fsdecode(place)))
 
 
 ShardWork = Callable[[StoredShard, Piece[Packed]], Tally]

@@ -23,6 +23,7 @@ SECONDS_BETWEEN_CLEARINGS = 3600
 
 def work(broker: Broker, lanes: list[str], processes: int | None, keep_days: float, heartbeat: Path | None) -> int:
     """Until SIGTERM, which lets running pieces finish. Gives the exit status."""
+    broker.check_url()
     ledger, app = Ledger(), broker.app
     queues = [queue_name(lane, version) for lane in lanes for version in (None, code_version())]
     with ledger.reading():  # A ledger that cannot be used is refused now.

@@ -5,11 +5,10 @@ import shutil
 import socket
 import time
 from collections.abc import Callable
-from functools import lru_cache
 
 from luchs.jobs.broker import Broker, log
 from luchs.jobs.job import JobProgress, JobResult, State
-from luchs.jobs.ledger import Entry, Ledger
+from luchs.jobs.ledger import Entry, Ledger, Records
 from luchs.jobs.pieces import MOST_ATTEMPTS, PLAN, Piece, Pieces
 from luchs.jobs.plans import Context, plan_of
 from luchs.jobs.presence import holding, lock_of
@@ -48,6 +47,11 @@ class _Replay:
                 self._stages.append(end.value)
         return self._stages[number]
 
+    def close(self) -> None:
+        """The plan refers back to this object, and an idle process collects no cycles."""
+        self._plan.close()
+        self._stages.clear()
+
     def _entry(self) -> Entry:
         with self._ledger.reading() as records:
             return records.entry(self._job)
@@ -77,7 +81,23 @@ class _Replay:
             records.save(entry)
 
 
-_replay = lru_cache(PLANS_KEPT)(_Replay)
+_replays: dict[tuple[str, int], _Replay] = {}
+"""By job and run, the last used last. A training plan holds its generation open, which keeps it from being swept."""
+
+
+def _replay_of(piece: Piece) -> _Replay:
+    key = piece.job, piece.run
+    _replays[key] = _replays.pop(key) if key in _replays else _Replay(*key)
+    if len(_replays) > PLANS_KEPT:
+        _replays.pop(next(iter(_replays))).close()
+    return _replays[key]
+
+
+def _forget_ended(records: Records) -> None:
+    """Whichever worker ended them. A plan keeps memory, and the room of deleted files."""
+    for job, run in list(_replays):
+        if not any(entry.job.is_active and entry.run == run for entry in records.entries("id = ?", job)):
+            _replays.pop((job, run)).close()
 
 
 def work_on(piece: Piece, broker: Broker) -> None:
@@ -96,25 +116,25 @@ def work_on(piece: Piece, broker: Broker) -> None:
                 return None
             name, may_try = pieces.name_of(piece), pieces.claim(piece, code_version())
         began = time.time()
-        outcome = _attempt(piece, pieces.entry, began) if may_try else _given_up(piece)
+        outcome = _attempt(piece, pieces.entry) if may_try else _given_up(piece)
         ledger.make_room()
         with ledger.writing() as records:
             pieces = Pieces(records, records.entry(piece.job))
             following = outcome(pieces) or []
+            _forget_ended(records)
     job, seconds = pieces.job, round(time.time() - began, 3)
     fields = {"job": job.id, "piece": name, "state": job.state, "seconds": seconds}
     log.info("Job %s is %s after %s (%.1f s).", job.id, job.state, name, seconds, extra=fields)
     if job.state == State.succeeded:
-        _replay.cache_clear()
         for folder in ("work", "locks"):
             shutil.rmtree(ledger.folder_of(job.id) / folder, ignore_errors=True)
     return broker.send(pieces.entry, following)
 
 
-def _attempt(piece: Piece, entry: Entry, began: float) -> Outcome:
+def _attempt(piece: Piece, entry: Entry) -> Outcome:
     try:
         _require_files(entry)
-        replay = _replay(piece.job, piece.run)
+        replay = _replay_of(piece)
         stage = replay.stage(piece.stage)
         if isinstance(stage, JobResult):
             return lambda pieces: pieces.finish(piece, stage, replay.tally)
@@ -123,17 +143,18 @@ def _attempt(piece: Piece, entry: Entry, began: float) -> Outcome:
         tally = stage.steps[piece.number].work()
         return _if_awaited(piece, lambda pieces: pieces.done(piece, tally))
     except Exception as error:
-        _replay.cache_clear()  # A plan that has raised cannot go on.
-        return _if_awaited(piece, _outcome_of(error, piece, began))
+        if broken := _replays.pop((piece.job, piece.run), None):  # A plan that has raised cannot go on.
+            broken.close()
+        return _if_awaited(piece, _outcome_of(error, piece))
 
 
-def _outcome_of(error: Exception, piece: Piece, began: float) -> Outcome:
+def _outcome_of(error: Exception, piece: Piece) -> Outcome:
     cause = explained(error) if isinstance(error, LuchsError | OSError) else f"{type(error).__name__}: {error}"
     if isinstance(error, _Superseded):
         return lambda pieces: None
     log.warning("Job %s: %s", piece.job, cause, exc_info=not isinstance(error, LuchsError), extra={"job": piece.job})
     if isinstance(error, UnavailableError) or getattr(error, "errno", None) in (errno.ESTALE, errno.EIO):
-        return lambda pieces: pieces.postpone(piece, cause, began)
+        return lambda pieces: pieces.postpone(piece, cause)
     if isinstance(error, LuchsError | OSError):
         return lambda pieces: pieces.fail(cause)
     return lambda pieces: pieces.crashed(piece, cause)

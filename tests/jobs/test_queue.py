@@ -5,15 +5,19 @@ from base64 import b64decode
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 from redis import Redis
 
 import luchs
 from dumps import page, write_dump
-from luchs.jobs import upkeep
+from luchs.jobs import upkeep, working
+from luchs.jobs.pieces import PLAN, Piece, Pieces
 from luchs.settings import home
 from luchs_corpus.errors import ConflictError, InputError, NotFoundError, SettingError, UnavailableError
+from luchs_corpus.steps import Stage, Step
 from samples import EXAMPLES, json_lines, made_up_records, refusal, run, write_jsonl
 from servers import free_port
+from serving import eventually
 from workers import worker
 
 
@@ -56,7 +60,7 @@ def test_a_queued_run_gives_the_model_and_the_facts_of_a_local_one(queue, sample
 def test_every_kind_of_input_is_cut_into_shards_that_workers_can_read(queue, sample_model, tmp_path):
     text = "Mount Ash is a mountain in Peru. It rises to 4,100 m, and was first climbed in 1911 by a small party."
     (folder := tmp_path / "inputs").mkdir()
-    (folder / "a.txt").write_text(text)
+    (folder / os.fsdecode(b"a\xe9.txt")).write_text(text)
     (folder / "b.csv").write_text(f'text,title\n"{text}",Ash\n,Empty\n')
     (folder / "c.html").write_text(f"<html><body><article><p>{text} {text}</p></article></body></html>")
     write_dump(folder / "d.xml", [page("Mount Ash", text)])
@@ -68,14 +72,14 @@ def test_every_kind_of_input_is_cut_into_shards_that_workers_can_read(queue, sam
     assert len({(fact.id, fact.title) for fact in local}) == 12
     with worker("--jobs", 2):
         job = succeeded(queue, luchs.ExtractRequest(inputs=folder, model=sample_model, assume_class="mountain"))
+        eventually(lambda: [path.name for path in queue.ledger.folder_of(job.id).iterdir()] == ["facts.jsonl"])
     assert list(queue.facts(job.id)) == local
     assert (job.tally.counts, job.tally.skipped) == (tally.counts, tally.skipped)
-    assert [path.name for path in queue.ledger.folder_of(job.id).iterdir()] == ["facts.jsonl"]
 
 
 def test_lists_are_loaded_on_the_crawl_queue_alone(queue, tmp_path):
     with worker("--only", "work"):
-        id = run("lists", "add", EXAMPLES / "lists.jsonl", "--detach").stdout.strip()
+        id = run("lists", "add", "-", "--detach", input=(EXAMPLES / "lists.jsonl").read_text()).stdout.strip()
         assert not queue.has_worker(id)
         assert queue.job(id).state == "queued"
     with worker("--only", "crawls"):
@@ -94,6 +98,7 @@ def test_a_failure_is_explained_and_a_retry_sees_the_mended_input(queue, tmp_pat
         assert run("jobs", "retry", job["id"]).returncode == 0
     [job] = json_lines("jobs", "show", job["id"])
     assert (job["state"], job["errors"], job["tally"]["counts"]["records read"]) == ("succeeded", [], 30)
+    assert f"Its result is {tmp_path / 'model'}." in run("jobs", "show", job["id"], "--format", "table").stderr
     assert run("jobs", "result", job["id"]).stdout.strip() == str(tmp_path / "model")
     assert luchs.load(tmp_path / "model").classes()[0].learnt == 2
 
@@ -152,6 +157,10 @@ def test_mistakes_are_refused_before_anything_is_queued(queue, sample_model, ext
         (SettingError, "upload", lambda: luchs.ExtractRequest(inputs=[{"text": "a"}], model=sample_model)),
         (SettingError, "no class", lambda: luchs.ExtractRequest(inputs=unseen, model=sample_model, assume_class="x")),
         (SettingError, "no format", lambda: luchs.ExtractRequest(inputs=unseen, model=sample_model, format="../x")),
+        (SettingError, "no folder", lambda: luchs.TrainRequest(inputs=unseen, model=unseen / "models" / "m")),
+        (SettingError, "plain file", lambda: structs.replace(extraction, output="/dev/stdout")),
+        (SettingError, "plain file", lambda: structs.replace(extraction, output="/dev/fd/63")),
+        (SettingError, "plain file", lambda: structs.replace(extraction, output=str(tmp_path))),
         (SettingError, "not an http", lambda: luchs.CrawlRequest(urls="ftp://example.org/")),
         (luchs.LuchsError, "unseen.jsonl", lambda: luchs.ListsRequest(inputs=unseen, index=str(unseen))),
     ]:
@@ -160,10 +169,71 @@ def test_mistakes_are_refused_before_anything_is_queued(queue, sample_model, ext
     with pytest.raises(UnavailableError, match="Cannot use the broker") as raised:
         luchs.open_queue(f"redis://:hunter2@127.0.0.1:{free_port()}/0").submit(extraction)
     assert "hunter2" not in str(raised.value)
-    with pytest.raises(NotFoundError):
-        queue.job("../x")
+    for id in ("../x", "\udcff"):
+        with pytest.raises(NotFoundError):
+            queue.job(id)
+    assert "Add --queue" in refusal("lists", "add", EXAMPLES / "lists.jsonl", "--idempotency-key", "monday")
     assert "Set LUCHS_BROKER" in refusal("worker", env=os.environ | {"LUCHS_BROKER": ""})
-    assert queue.jobs() == []
+    assert queue.jobs(limit=10**30) == []
+
+
+@pytest.mark.parametrize(("command", "end"), [("worker", "x/0"), ("worker", "{}/0?x=1"), ("scheduler", "{}/x")])
+def test_a_mistyped_broker_is_refused_at_the_start(broker, command, end):
+    said = refusal(command, "--broker", "redis://:hunter2@127.0.0.1:" + end.format(free_port()))
+    assert "malformed" in said
+    assert "hunter2" not in said
+
+
+def test_a_request_keeps_names_as_a_local_run_does():
+    settings = luchs.TrainRequest(
+        inputs="a", model="m", classes="mill", attributes=["town", "built", "town"]
+    ).settings()
+    assert (settings.classes, settings.attributes) == (("mill",), ("built", "town"))
+
+
+def test_a_job_s_pieces_share_three_minutes_of_patience(queue, extraction, monkeypatch):
+    id, start = queue.submit(extraction).id, time.time()
+
+    def at(seconds, change):
+        monkeypatch.setattr("time.time", lambda: start + seconds)
+        with queue.ledger.writing() as records:
+            change(Pieces(records, records.entry(id)))
+        return queue.job(id).is_active
+
+    def away(number):
+        return lambda pieces: pieces.postpone(Piece(id, 1, 0, number), "It is away.")
+
+    at(0, lambda pieces: pieces.planned(Stage("Waiting", [Step(name, print) for name in "abcd"])))
+    assert at(3600, away(0))
+    assert at(3610, lambda pieces: pieces.done(Piece(id, 1, 0, 1), None))
+    assert at(7200, away(0))
+    assert at(7370, away(2))
+    assert not at(7390, away(3))
+    assert queue.job(id).errors == ["It is away."]
+
+
+def test_a_worker_holds_a_generation_for_as_long_as_a_job_trains_on_it(queue, tmp_path):
+    index = luchs.open_index()
+    index.add(EXAMPLES / "lists.jsonl", jobs=1)
+    first = home() / "index" / "generations" / "1"
+
+    def first_piece_of(request):
+        working.work_on(Piece(id := queue.submit(request).id, 1, 0, PLAN), queue.broker)
+        return id
+
+    def load(topic):
+        lists = write_jsonl(tmp_path / "more.jsonl", [{"items": [f"{topic} {tree}" for tree in trees]}])
+        assert queue.job(first_piece_of(luchs.ListsRequest(inputs=lists))).state == "succeeded"
+
+    trees = ["ash", "elm", "oak", "yew", "beech"]
+    training = first_piece_of(luchs.TrainRequest(inputs=EXAMPLES / "records.jsonl", model=tmp_path / "model"))
+    for topic in ("red", "white", "black"):
+        load(topic)
+    assert first.exists()
+    queue.cancel(training)
+    for topic in ("green", "grey"):
+        load(topic)
+    assert (index.current(), first.exists()) == (6, False)
 
 
 def test_old_jobs_and_uploads_are_cleared_unless_something_needs_them(queue, sample_model, monkeypatch):
