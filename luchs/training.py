@@ -21,6 +21,7 @@ def train(
     *,
     index: Index | str | Path | None = None,
     recipe: str = "default",
+    parser: str | None = None,
     classes: Iterable[str] = (),
     attributes: Iterable[str] = (),
     max_records: int = MAX_RECORDS,
@@ -36,10 +37,12 @@ def train(
     """Learn an extractor for each attribute that the records' text states often enough, and publish them in `model`.
 
     Lexicons come from `index`; or from the default index, if there is one; or from a dump's own lists.
+    A `parser`, "spacy" or "stanza", adds dependency features, and the model then needs it too.
     A run that was killed resumes when it is run again.
     """
     settings = Settings(
         recipe=recipe,
+        parser=parser,
         classes=_names(classes),
         attributes=_names(attributes),
         max_records=max_records,

@@ -42,9 +42,13 @@ def _first_sentence(documents: Documents) -> Bag:
 
 
 def _object_of_be(documents: Documents) -> Bag:
-    """With no parser: the first sentence's words from "is" up to a preposition or the like."""
+    """In the first sentence. With no parser: the words from "is" up to a preposition or the like."""
     first = np.flatnonzero(documents.sentence_rank_of_token == 0)
     document, words = documents.document_of_token[first], documents.tokens.words[first]
+    if documents.roles:
+        objects = np.array([documents.roles[token].is_object_of_be for token in first])
+        objects &= documents.tokens.kinds[first] != PUNCTUATION
+        return Bag(document[objects], words[objects])
     is_be = among(words, english.COPULAS)
     is_break = is_be | among(words, english.PHRASE_ENDERS) | (np.diff(document, prepend=-1) != 0)
     last_break = np.maximum.accumulate(np.where(is_break, np.arange(len(first)), 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from luchs_corpus.characters import LOWER, UPPER
 from luchs_corpus.records import Record
 from luchs_corpus.tokens import Tokens, tokenise, tokenise_phrases, word_keys
 from luchs_extractor.grouping import Groups, combined
+from luchs_extractor.roles import Role, roles_of
 from luchs_extractor.tables import KeyTable
 
 MONTH = np.uint64(int.from_bytes(b"month"))
@@ -19,9 +21,20 @@ MONTH = np.uint64(int.from_bytes(b"month"))
 class Documents:
     """A batch of documents, tokenised once for the classifier and all extractors."""
 
-    def __init__(self, records: Sequence[Record]) -> None:
+    def __init__(self, records: Sequence[Record], roles: Sequence[list[Role]] | None = None) -> None:
         self.records = records
         self.tokens = tokenise([record.text for record in records])
+        self.roles = list(chain.from_iterable(roles or ()))
+        """One for each token, if the documents are parsed."""
+
+    def parse(self, parser: str | None, openings_only: bool = False) -> "Documents":
+        if parser:
+            self.roles = roles_of([record.text for record in self.records], self.tokens, parser, openings_only)
+        return self
+
+    def roles_by_record(self) -> list[list[Role]]:
+        bounds = np.searchsorted(self.document_of_token, np.arange(len(self.records) + 1))
+        return [self.roles[start:end] for start, end in pairwise(bounds)]
 
     @cached_property
     def titles(self) -> Tokens:

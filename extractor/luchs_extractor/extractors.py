@@ -37,9 +37,10 @@ class Extractors(Struct):
     """By column, mark and label."""
     floor: float | None
     """The least probability of a span; None takes the spans of the best label sequence."""
+    parser: str | None = None
 
     def lattice(self, tokens: Tokens, keys: Keys) -> Lattice:
-        features = featuriser(self.recipe).features(tokens.bounds, self.vocabulary.find(keys))
+        features = featuriser(self.recipe, self.parser).features(tokens.bounds, self.vocabulary.find(keys))
         scores = _feature_scores(features, self.weights.bounds, self.weights.columns, self.weights.values, self.biases)
         _add_mark_scores(scores, self.marker.mark(tokens), self.mark_attributes, self.mark_weights)
         return Lattice(tokens.bounds, scores, self.transitions)

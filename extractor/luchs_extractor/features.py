@@ -6,11 +6,13 @@ the tokens at some offsets. A feature is a template with the key that it saw, an
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from luchs_corpus.arrays import Flags, Ints, Keys
 from luchs_corpus.characters import DIGIT, UPPER
@@ -77,6 +79,14 @@ def _shapes_around(documents: Documents) -> Keys:
     return combined(before, documents.shapes, after)
 
 
+def _of_role(field: str) -> Trait:
+    spell = attrgetter(field)
+    return Trait(
+        lambda d: np.array([xxh3_64_intdigest(s.encode()) if s else 0 for s in map(spell, d.roles)], np.uint64),
+        lambda d, token: spell(d.roles[token]),
+    )
+
+
 WORD = Trait(lambda d: d.tokens.words, _spell_word)
 PAIR = Trait(_word_pairs, lambda d, token: d.spelling(token - 1, token + 1).lower())
 SHAPE = Trait(lambda d: d.shapes, _spell_shape)
@@ -124,6 +134,11 @@ TEMPLATES = {
         Template("at about word", _coarsely(lambda d: d.place_in_sentence)),
     ),
 }
+_PATH = Template("below", _of_role("path"))
+PARSER_TEMPLATES = {
+    "paper": (_PATH,),
+    "default": (_PATH, Template("is", _of_role("link")), Template("in a phrase that is", _of_role("phrase_link"))),
+}
 
 
 class Featuriser:
@@ -160,8 +175,8 @@ class Featuriser:
 
 
 @cache
-def featuriser(recipe: str) -> Featuriser:
-    return Featuriser(TEMPLATES[recipe])
+def featuriser(recipe: str, parser: str | None = None) -> Featuriser:
+    return Featuriser(TEMPLATES[recipe] + (PARSER_TEMPLATES[recipe] if parser else ()))
 
 
 @njit(cache=True)

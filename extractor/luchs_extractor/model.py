@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from luchs_corpus.arrays import ranges
+from luchs_corpus.errors import SettingError
+from luchs_corpus.parsing import load_parser
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
 from luchs_extractor.candidates import candidates_of
@@ -36,13 +38,22 @@ class LoadedModel(StoredModel):
     def judge(self) -> Judge:
         return self.read("judge", Judge)
 
+    @cached_property
+    def parser(self) -> str | None:
+        """Its name, once it has loaded."""
+        try:
+            return self.description.parser and load_parser(self.description.parser).name
+        except SettingError as error:
+            raise SettingError(f"The model was trained with --parser {self.description.parser}. {error}") from None
+
     def extractors(self, class_: str) -> Extractors:
         if class_ not in self._extractors:
             self._extractors[class_] = self.read(f"extractors/{class_}", Extractors)
         return self._extractors[class_]
 
     def classify(self, records: Sequence[Record], tally: Tally) -> list[Classification]:
-        classifications = self.classifier.classify(Documents(records))
+        documents = Documents(records).parse(self.parser, openings_only=True)
+        classifications = self.classifier.classify(documents)
         tally.count("documents that no class fits", sum(each.class_ is None for each in classifications))
         return classifications
 
@@ -53,7 +64,7 @@ class LoadedModel(StoredModel):
         assume_class: str | None = None,
         min_confidence: float | None = None,
     ) -> list[Fact]:
-        documents = Documents(records)
+        documents = Documents(records).parse(self.parser)
         classes = self._classes_of(documents, assume_class)
         members = defaultdict(list)
         for number, class_ in enumerate(classes):
@@ -63,7 +74,7 @@ class LoadedModel(StoredModel):
                 reason = "no class fits" if class_ is None else "a class without extractors"
                 tally.skip(reason, records[number].id if class_ is None else f"{records[number].id} ({class_})")
 
-        tokens, keys = documents.tokens, featuriser(self.description.recipe).keys(documents)
+        tokens, keys = documents.tokens, featuriser(self.description.recipe, self.parser).keys(documents)
         first_sentences = np.searchsorted(tokens.texts, np.arange(len(records) + 1))
         spans = Spans.joined(
             spans

@@ -33,6 +33,8 @@ class Description(Struct, kw_only=True):
     uses_ancestors: bool
     """Whether the classifier knows any ancestor category."""
     classes: list[ClassSummary]
+    parser: str | None = None
+    """What parsed the records, and so must parse every document."""
 
 
 class _Part(Struct, array_like=True):

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from msgspec import Struct
@@ -15,6 +16,7 @@ from luchs_corpus.records import Record
 from luchs_extractor.classifier import Classifier, Vectoriser, evidence
 from luchs_extractor.document_features import Bag, document_features, is_page
 from luchs_extractor.documents import Documents
+from luchs_extractor.roles import Role
 from luchs_extractor.tables import KeyTable, Rows
 from luchs_trainer.folds import FOLDS, folds_of
 
@@ -59,10 +61,11 @@ class Boundaries(Struct):
     held_out_scores: Floats
 
 
-def sample_of(records: Sequence[Record], recipe: str, group_by: str | None) -> Sample:
+def sample_of(records: Sequence[Record], recipe: str, group_by: str | None, roles: list[list[Role]] | None) -> Sample:
     """A page also counts once as plain text, which may be all that later documents are."""
     plain = [Record(id=each.id, title=each.title, text=each.text) for each in records if is_page(each)]
-    bag = document_features(Documents([*records, *plain]), recipe, pages=True)
+    roles = roles and [*roles, *compress(roles, map(is_page, records))]
+    bag = document_features(Documents([*records, *plain], roles), recipe, pages=True)
     order = np.lexsort((bag.keys, bag.documents))
     documents, keys = bag.documents[order].astype(np.int32), bag.keys[order]
     fresh = (np.diff(documents, prepend=-1) != 0) | (keys != np.roll(keys, 1))

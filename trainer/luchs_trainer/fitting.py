@@ -38,7 +38,7 @@ class Fitter:
 
     def __init__(self, documents: Documents, lexicons: Lexicons | None, settings: Settings) -> None:
         self.documents, self.lexicons, self.settings = documents, lexicons, settings
-        self.recipe, self.featuriser = RECIPES[settings.recipe], featuriser(settings.recipe)
+        self.recipe, self.featuriser = RECIPES[settings.recipe], featuriser(settings.recipe, settings.parser)
         self.folds = folds_of(documents.records, settings.group_by)
         self.token_keys = keys = self.featuriser.keys(documents)
         self.keys, self.first_seen, numbers = np.unique(keys, return_index=True, return_inverse=True)
@@ -56,7 +56,7 @@ class Fitter:
         fits, proposed = [], list[Spans]()
         for fold in range(FOLDS) if self.recipe.floor else ():
             fits.append(weights_of(trainer.fit(fold)))
-            extractor = stack([self.crf(examples, by_fold[fold], fits[-1])], self.settings.recipe)
+            extractor = stack([self.crf(examples, by_fold[fold], fits[-1])], self.settings.recipe, self.settings.parser)
             sentences = np.flatnonzero((self.folds[tokens.texts] == fold) & (tokens.texts < judged))
             proposed += extractor.spans(tokens, self.token_keys, sentences)
         weights = mean_of(fits) if fits else weights_of(trainer.fit())

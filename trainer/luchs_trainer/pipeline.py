@@ -1,4 +1,4 @@
-"""A training run: read, match, fit, calibrate, separate the classes, publish."""
+"""A training run: read, match, parse, fit, calibrate, separate the classes, publish."""
 
 import secrets
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct, structs, to_builtins
 
 from luchs_corpus.inputs import Input, Sources
+from luchs_corpus.parsing import load_parser
 from luchs_corpus.progress import Progress, counted
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.spool import Spool
@@ -21,10 +22,11 @@ from luchs_indexer.embedded import EmbeddedIndex
 from luchs_indexer.lexicons import Lexicons, StoreLexicons
 from luchs_trainer import classifying, roster
 from luchs_trainer.judging import Judged
+from luchs_trainer.parsing import for_this_parser_model
 from luchs_trainer.publishing import parts_of
 from luchs_trainer.roster import Entry
 from luchs_trainer.settings import RECIPES, Settings
-from luchs_trainer.stages import Calibrate, Match, Propose, Run, Separate, Vectorise, fits_of
+from luchs_trainer.stages import Calibrate, Match, Matched, Propose, Run, Separate, Vectorise, fits_of
 from luchs_trainer.workspace import Workspace, workspace_for
 
 CLASSES_PER_STEP = 32
@@ -47,6 +49,8 @@ class Training:
     def __init__(self, settings: Settings, lexicons: Lexicons | None, has_dump: bool, tally: Tally) -> None:
         self._settings, self._lexicons, self._tally = settings, lexicons, tally
         self._uses_own_lists = settings.lexicons and lexicons is None and has_dump
+        if settings.parser:
+            load_parser(settings.parser)  # A missing one is reported before anything is read.
 
     def reading(self, options: ReadOptions) -> ReadOptions:
         return structs.replace(options, lists=self._uses_own_lists)
@@ -79,7 +83,8 @@ def train_locally(
         spool = Spool(workspace.path("spool", sources.fingerprint() or secrets.token_hex(), options))
         spool.fill(sources.shards(options), jobs, progress("Reading", None))
         tally.add(spool.tally())
-        run_locally(training.plan(workspace, spool), jobs, progress).publish(model, progress)
+        plan = training.plan(for_this_parser_model(workspace) if settings.parser else workspace, spool)
+        run_locally(plan, jobs, progress).publish(model, progress)
 
 
 def _own_lexicons(workspace: Workspace, spool: Spool) -> Plan[Lexicons]:
@@ -104,6 +109,8 @@ def _learn(run: Run, tally: Tally) -> Plan[Trained]:
     pairs = zip(classes.values(), matched, strict=True)
     entries = [roster.enter(summary, each) for summary, each in pairs if not summary.skipped]
     roster.check_learnable(entries, settings)
+    if settings.parser:
+        yield from _parse(matches, matched)
 
     learnt = [len(entry.learnt) for entry in entries]
     judged = roster.largest_cap([entry.matched.used for entry in entries], learnt, MOST_JUDGED)
@@ -139,8 +146,19 @@ def _learn(run: Run, tally: Tally) -> Plan[Trained]:
         judged=judge is not None,
         uses_ancestors=classifier.vectoriser.knows(ANCESTORS),
         classes=list(classes.values()),
+        parser=settings.parser,
     )
-    return Trained(description, parts_of(classifier, judge, entries, matched, settings.recipe))
+    return Trained(description, parts_of(classifier, judge, entries, matched, settings))
+
+
+def _parse(matches: list[Match], matched: list[Matched]) -> Plan[None]:
+    steps = [
+        Step(f"parsing the records of '{each.class_}' from no. {parse.places.start + 1}", parse, len(parse.places))
+        for each in matched
+        for parse in each.parsings
+    ]
+    yield Stage("Parsing", steps)
+    yield Stage("Sampling", [Step(f"the sample of '{match.name}'", match.sample_parsed) for match in matches])
 
 
 def _judge(run: Run, entries: list[Entry], meanwhile: list[Step]) -> Plan[Judge]:

@@ -10,12 +10,13 @@ from luchs_extractor.judge import Judge
 from luchs_extractor.reports import ClassReport, PhraseTable
 from luchs_extractor.tables import KeyTable
 from luchs_trainer.roster import Entry
+from luchs_trainer.settings import Settings
 from luchs_trainer.stacking import stack
 from luchs_trainer.stages import Matched
 
 
 def parts_of(
-    classifier: Classifier, judge: Judge | None, entries: list[Entry], matched: list[Matched], recipe: str
+    classifier: Classifier, judge: Judge | None, entries: list[Entry], matched: list[Matched], settings: Settings
 ) -> Iterator[tuple[str, object]]:
     yield "classifier", classifier
     if judge:
@@ -25,7 +26,7 @@ def parts_of(
     for entry in entries:
         class_, fitted = entry.summary.class_, [each for fit in entry.fits for each in fit.piece.read()]
         if fitted:
-            yield f"extractors/{class_}", stack([each.crf for each in fitted], recipe)
+            yield f"extractors/{class_}", stack([each.crf for each in fitted], settings.recipe, settings.parser)
         details = {each.crf.summary.attribute: each.details for each in fitted}
         yield f"report/{class_}", ClassReport(entry.attributes, details)
         for each in fitted:

@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from luchs_corpus.errors import SettingError
+from luchs_corpus.errors import SettingError, require_known
+from luchs_corpus.parsing import PARSERS
 
 # The paper's rule: a class needs this many records, and an attribute this many matches ...
 LEAST_MATCHES = 10
@@ -61,10 +62,13 @@ class Settings(Struct, frozen=True, kw_only=True):
     group_by: str | None = None
     lexicons: bool = True
     gaussians: bool = True
+    parser: str | None = None
+    """spacy or stanza, for dependency features."""
 
     def __post_init__(self) -> None:
         if self.recipe not in RECIPES:
             raise SettingError(f"There is no recipe '{self.recipe}'. Choose from: {', '.join(RECIPES)}.")
+        require_known("parser", filter(None, [self.parser]), PARSERS, "Luchs")
         if not 0 <= self.holdout < 1:
             raise SettingError(f"Cannot hold out {self.holdout} of the records. Give a share such as 0.2.")
         if self.max_records < LEAST_MATCHES:

@@ -29,8 +29,8 @@ class Crf(Struct):
     """By source, bit and label."""
 
 
-def stack(crfs: list[Crf], recipe: str) -> Extractors:
-    stride = featuriser(recipe).stride
+def stack(crfs: list[Crf], recipe: str, parser: str | None = None) -> Extractors:
+    stride = featuriser(recipe, parser).stride
     keys = np.concatenate([crf.keys for crf in crfs])
     vocabulary = KeyTable(distinct(keys))
     features = vocabulary.find(keys) * stride + np.concatenate([crf.places for crf in crfs])
@@ -50,4 +50,5 @@ def stack(crfs: list[Crf], recipe: str) -> Extractors:
         mark_attributes=np.repeat(np.arange(len(crfs)), [len(crf.sources) for crf in crfs]),
         mark_weights=_BITS_OF_MARK @ np.concatenate([crf.mark_states for crf in crfs]),
         floor=RECIPES[recipe].floor,
+        parser=parser,
     )

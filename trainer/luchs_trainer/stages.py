@@ -17,6 +17,7 @@ from luchs_trainer.examples import Examples, find_examples
 from luchs_trainer.fitting import Fitted, Fitter
 from luchs_trainer.folds import fingerprints_of, folds_of, group_of, without_holdout
 from luchs_trainer.judging import Judged, fit_judge
+from luchs_trainer.parsing import ParseRecords, parsings_of, roles_from
 from luchs_trainer.proposals import Proposals, proposals_of
 from luchs_trainer.settings import Settings
 from luchs_trainer.workspace import Piece, Workspace
@@ -35,7 +36,7 @@ class Run(Struct, frozen=True):
 
 
 class Matched(Struct):
-    """What the match step leaves. A class that is not to be learnt has no records and no examples."""
+    """What the match step leaves. A class that is not to be learnt has no examples."""
 
     class_: str
     used: int
@@ -46,6 +47,8 @@ class Matched(Struct):
     examples: Piece[list[Examples]]
     sample: Piece[Sample]
     fingerprints: Piece[np.ndarray]
+    parsings: list[ParseRecords]
+    """None without a parser."""
 
 
 class _Chosen(Struct):
@@ -74,6 +77,11 @@ class Match(Struct):
     def result(self) -> Matched:
         return self._matched(self._piece.read())
 
+    def sample_parsed(self) -> None:
+        """With a parser, the classifier's sample has to wait for the parse stage."""
+        matched = self.result()
+        matched.sample.make(lambda: self._sample(matched.records.read(), matched))
+
     @property
     def _piece(self) -> Piece[_Chosen]:
         causes = self.run.spool.path.name, self.class_, self.learn, self.classifier_records, self.run.settings
@@ -88,26 +96,32 @@ class Match(Struct):
             xxh3_128_hexdigest(msgpack.encode(records)), len(records), len(sampled) - len(records), grouped
         )
         matched = self._matched(chosen)
-        matched.sample.make(
-            lambda: classifying.sample_of(records[: self.classifier_records], settings.recipe, group_by)
-        )
+        if not settings.parser:
+            matched.sample.make(lambda: self._sample(records, matched))
         matched.fingerprints.make(lambda: fingerprints_of(records, group_by))
-        if self.learn:
+        if self.learn or settings.parser:
             matched.records.make(lambda: records)
+        if self.learn:
             matched.examples.make(lambda: find_examples(self.name, Documents(records), settings))
         return chosen
 
+    def _sample(self, records: list[Record], matched: Matched) -> Sample:
+        settings, roles, most = self.run.settings, roles_from(matched.parsings), self.classifier_records
+        return classifying.sample_of(records[:most], settings.recipe, settings.group_by, roles and roles[:most])
+
     def _matched(self, chosen: _Chosen) -> Matched:
         piece, settings, digest = self.run.workspace.piece, self.run.settings, chosen.digest
+        records, parser = piece(list[Record], "records", digest), settings.parser
         return Matched(
             self.name,
             chosen.used,
             chosen.held_out,
             chosen.grouped,
-            piece(list[Record], "records", digest),
+            records,
             piece(list[Examples], "examples", self.name, digest, settings),
-            piece(Sample, "sample", digest, self.classifier_records, settings.recipe, settings.group_by),
+            piece(Sample, "sample", digest, self.classifier_records, settings.recipe, settings.group_by, parser),
             piece(np.ndarray, "fingerprints", digest, settings.group_by),
+            parsings_of(self.run.workspace, records, chosen.used, parser, not self.learn) if parser else [],
         )
 
 
@@ -135,7 +149,8 @@ class Fit(Struct):
         self.piece.make(self._fit)
 
     def _fit(self) -> list[Fitted]:
-        fitter = Fitter(Documents(self.matched.records.read()), self.run.lexicons, self.run.settings)
+        documents = Documents(self.matched.records.read(), roles_from(self.matched.parsings))
+        fitter = Fitter(documents, self.run.lexicons, self.run.settings)
         examples = self.matched.examples.read()
         return [fitter.fit(each, self.judged) for each in examples if each.summary.attribute in self.attributes]
 

@@ -19,12 +19,12 @@ from luchs_trainer.ontology.attributes import Attribute
 class Trials:
     """Sets of matched sentences, featurised once as they were in their documents."""
 
-    def __init__(self, sets: Sequence[Sequence[MatchedSentence]], recipe: str) -> None:
+    def __init__(self, sets: Sequence[Sequence[MatchedSentence]], recipe: str, parser: str | None = None) -> None:
         matched = [each for of_set in sets for each in of_set]
         documents = Documents([Record(id=each.id, title=each.title, text=each.sentence) for each in matched])
-        owner = documents.document_of_token
+        owner = documents.parse(parser).document_of_token
         documents.sentence_rank_of_token = np.array([each.rank for each in matched])[owner]
-        self.tokens, self.keys = documents.tokens, featuriser(recipe).keys(documents)
+        self.tokens, self.keys = documents.tokens, featuriser(recipe, parser).keys(documents)
 
         starts = np.array([each.sentence.find(each.text, each.start) for each in matched])
         ends = starts + [len(each.text) for each in matched]
@@ -56,7 +56,8 @@ def transfer_scores(
     model: LoadedModel, attributes: Sequence[Attribute], sets: Sequence[Sequence[MatchedSentence]], wanted: Flags
 ) -> Floats:
     """The token F1 of each attribute's CRF on each set of sentences; zero where it is not `wanted`."""
-    trials, scores = Trials(sets, model.description.recipe), np.zeros(wanted.shape, np.float32)
+    trials = Trials(sets, model.description.recipe, model.parser)
+    scores = np.zeros(wanted.shape, np.float32)
     by_class = defaultdict(list)
     for row in np.flatnonzero(wanted.any(axis=1)).tolist():
         by_class[attributes[row].class_].append(row)
