@@ -2,8 +2,9 @@ PYTHON ?= python3
 STACK := .stack
 PORT := 8000
 BIN := .venv/bin
+TORCH := torch==2.13.0
 
-.PHONY: install servers parser browser demo stack lint test test-all
+.PHONY: install servers parser browser demo stack lint test test-all test-stanza
 
 install: .venv/installed
 
@@ -40,4 +41,16 @@ test: lint servers parser browser
 	$(BIN)/pytest
 
 test-all: lint servers parser browser
-	$(BIN)/pytest -m ''
+	$(BIN)/pytest -m 'not stanza'
+
+# PyTorch is large, so Stanza gets an environment of its own.
+.venv-stanza/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-stanza
+	.venv-stanza/bin/pip install --quiet $(TORCH)
+	.venv-stanza/bin/pip install --quiet --editable '.[dev,stanza]'
+	touch $@
+
+test-stanza: .venv-stanza/installed
+	.venv-stanza/bin/python tests/redis_server.py
+	.venv-stanza/bin/mypy --cache-dir .venv-stanza/mypy
+	.venv-stanza/bin/pytest -m stanza tests/luchs/test_stanza.py

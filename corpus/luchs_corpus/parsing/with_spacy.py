@@ -53,7 +53,7 @@ class Pipeline:
             return doc
         starts = np.full(len(doc), -1)
         starts[0] = 1
-        return doc.from_array([SENT_START], starts.astype(np.uint64))  # type: ignore[arg-type]
+        return doc.from_array([SENT_START], starts.astype(np.uint64))
 
     def _parse_of(self, doc: Doc, sentence: str) -> Parse:
         starts, lengths, tags, labels, steps = doc.to_array([IDX, LENGTH, TAG, DEP, HEAD]).T
