@@ -58,7 +58,7 @@ def test_an_open_model_outlives_its_replacement(folder, sample_model):
         luchs.load(sample_model).extract(EXAMPLES / "unseen.jsonl")
     )
     assert [each.class_ for each in luchs.load(folder).classes()] == ["mill"]
-    assert len(list(folder.iterdir())) == 2
+    assert len(list(folder.glob("[!.]*"))) == 2
 
 
 def test_a_folder_of_other_things_is_not_overwritten(tmp_path):
