@@ -39,6 +39,7 @@ def train(
     recipe: Annotated[
         str, option("--recipe", "Our best, or the paper as written.", metavar="default|paper")
     ] = "default",
+    parser: Annotated[str | None, option("--parser", "Add dependency features.", metavar="spacy|stanza")] = None,
     classes: Annotated[list[str] | None, option("--class", "Learn only this class; repeatable.")] = None,
     attributes: Annotated[list[str] | None, option("--attribute", "Learn only this attribute; repeatable.")] = None,
     max_records: Annotated[int, option("--max-records", "The most records of one class to learn from.")] = 2000,
@@ -66,7 +67,7 @@ def train(
     """
     given = dict(locals())
     chosen = {name: given[name] for name in ("index", "recipe", "max_records", "holdout", "group_by", "lexicons")}
-    chosen |= {"gaussians": gaussians, "classes": classes or (), "attributes": attributes or ()}
+    chosen |= {"parser": parser, "gaussians": gaussians, "classes": classes or (), "attributes": attributes or ()}
     reading = read_options(given)
     if is_queued(given):
         files = as_files(inputs, reading, given)
