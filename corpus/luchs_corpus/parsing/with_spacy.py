@@ -1,5 +1,6 @@
 """spaCy as a parser."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ MODEL = "en_core_web_sm"
 SENTENCES_AT_ONCE = 64
 # A pipeline keeps every word that it has seen, so it is loaded afresh after so many.
 MOST_STRINGS = 1_000_000
+# The model misreads these if they are cut at the hyphen.
+_PREFIXED = re.compile(r"(?i)(?:anti|co|de|ex|inter|mid|multi|non|post|pre|pro|re|semi|sub|un|vice)-[a-z]+")
 _UNUSED = ["attribute_ruler", "lemmatizer", "ner", "senter"]
 
 
@@ -41,6 +44,7 @@ class Pipeline:
 
     def _load(self) -> None:
         self._nlp = spacy.load(self._model, exclude=_UNUSED + ["parser"] * self._tags_only)
+        self._nlp.tokenizer.token_match = _PREFIXED.fullmatch  # type: ignore[attr-defined]
         self._names: dict[int, str] = {}
         for part in ["tagger"] if self._tags_only else ["tagger", "parser"]:
             if not self._nlp.has_pipe(part):
