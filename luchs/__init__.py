@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from luchs.models import Model as Model
     from luchs.models import load as load
     from luchs.ontologies import ontology as ontology
+    from luchs.open_triples import train_triples as train_triples
+    from luchs.open_triples import triples as triples
     from luchs.reading import read as read
     from luchs.training import train as train
     from luchs_corpus.errors import LuchsError as LuchsError
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from luchs_crawler.visits import HostOutcome as HostOutcome
     from luchs_extractor.classifier import Classification as Classification
     from luchs_extractor.facts import Fact as Fact
+    from luchs_extractor.triples.triple import Triple as Triple
     from luchs_indexer.queries import Expansion as Expansion
     from luchs_indexer.tiers import Tiers as Tiers
     from luchs_trainer.evaluation.scores import Evaluation as Evaluation
@@ -55,6 +58,8 @@ _HOMES = {
     "Model": "luchs.models",
     "load": "luchs.models",
     "ontology": "luchs.ontologies",
+    "triples": "luchs.open_triples",
+    "train_triples": "luchs.open_triples",
     "read": "luchs.reading",
     "train": "luchs.training",
     "LuchsError": "luchs_corpus.errors",
@@ -65,6 +70,7 @@ _HOMES = {
     "HostOutcome": "luchs_crawler.visits",
     "Classification": "luchs_extractor.classifier",
     "Fact": "luchs_extractor.facts",
+    "Triple": "luchs_extractor.triples.triple",
     "Expansion": "luchs_indexer.queries",
     "Tiers": "luchs_indexer.tiers",
     "Cluster": "luchs_trainer.ontology",

@@ -53,11 +53,15 @@ class Output:
         names = {field.name: field.encode_name for field in structs.fields(kind)}
         self.columns = {name: names[name] for name in (brief if brief and self.format == Format.table else names)}
 
+    @property
+    def has_header(self) -> bool:
+        return self.format in (Format.csv, Format.tsv)
+
     def encode(self, rows: Sequence[Struct]) -> bytes:
         if self.format == Format.jsonl:
             return _encode_lines(rows)
         cells = [[getattr(row, name) for name in self.columns] for row in rows]
-        return self._table(cells) if self.format == Format.table else self._separated(cells)
+        return self._table(cells) if self.format == Format.table else separated(cells, self.format)
 
     def encoding(
         self, work: Callable[[list[Record], Tally], Sequence[Struct]]
@@ -73,8 +77,8 @@ class Output:
 
     def write_encoded(self, chunks: Iterable[bytes]) -> None:
         with self._open() as stream:
-            if self.format in (Format.csv, Format.tsv):
-                stream.write(self._separated([list(self.columns.values())]))
+            if self.has_header:
+                stream.write(separated([self.columns.values()], self.format))
             for chunk in chunks:
                 stream.write(chunk)
                 stream.flush()
@@ -85,13 +89,6 @@ class Output:
         # A device or a pipe must be written to, not replaced.
         is_special = self.file.exists() and not self.file.is_file()
         return self.file.open("wb") if is_special else replacing(Path(os.path.realpath(self.file)))
-
-    def _separated(self, rows: list[list[Any]]) -> bytes:
-        text = io.StringIO()
-        csv.writer(text, "excel-tab" if self.format == Format.tsv else "excel").writerows(
-            map(_spreadsheet_cell, row) for row in rows
-        )
-        return text.getvalue().encode()
 
     def _table(self, rows: list[list[Any]]) -> bytes:
         from rich import box
@@ -108,6 +105,14 @@ class Output:
         with console.capture() as capture:
             console.print(table)
         return capture.get().encode()
+
+
+def separated(rows: Iterable[Iterable[object]], format: Format) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, "excel-tab" if format == Format.tsv else "excel").writerows(
+        map(_spreadsheet_cell, row) for row in rows
+    )
+    return text.getvalue().encode()
 
 
 def facts_output(format: str | None, file: Path | None) -> Output:

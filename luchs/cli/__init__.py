@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from luchs.cli import crawl, evaluate, jobs, lexicons, lists, models, ontology, records, schedules, serve
+from luchs.cli import crawl, evaluate, jobs, lexicons, lists, models, ontology, records, schedules, serve, triples
 from luchs.cli.options import typer_app
 from luchs.output import printable
 from luchs_corpus.errors import LuchsError, explained
@@ -24,6 +24,9 @@ app.command()(models.extract)
 app.command()(evaluate.evaluate)
 app.command()(models.inspect)
 app.command()(ontology.ontology)
+app.command()(triples.triples)
+app.command()(triples.train_triples)
+app.add_typer(triples.parser, name="parser")
 app.command()(serve.serve)
 app.command()(jobs.worker)
 app.add_typer(jobs.jobs, name="jobs")

@@ -36,9 +36,7 @@ def train(
     inputs: options.Inputs,
     model: options.ModelFolder,
     index: options.IndexLocation = None,
-    recipe: Annotated[
-        str, option("--recipe", "Our best, or the paper as written.", metavar="default|paper")
-    ] = "default",
+    recipe: options.Recipe = "default",
     parser: Annotated[str | None, option("--parser", "Add dependency features.", metavar="spacy|stanza")] = None,
     classes: Annotated[list[str] | None, option("--class", "Learn only this class; repeatable.")] = None,
     attributes: Annotated[list[str] | None, option("--attribute", "Learn only this attribute; repeatable.")] = None,
@@ -140,7 +138,7 @@ def _extract_on_workers(results: Output, given: dict[str, Any]) -> None:
         min_confidence=given["min_confidence"],
         reading=reading,
         output=str(results.file) if results.file else None,
-        format=None if is_table else results.format,
+        format=Format.jsonl if is_table else results.format,
     )
 
     def show(facts: Path) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from luchs.cli import options
 from luchs.cli.options import option
+from luchs.cli.triples import ParserName
 from luchs.logs import LogFormat, configure_logs
 from luchs_lexicon_api.limits import Limits
 
@@ -24,8 +25,12 @@ def serve(
     lexicon_api: Annotated[
         str | None, option("--lexicon-api", "Where workers get lexicons for training jobs.", metavar="URL")
     ] = None,
+    parser: ParserName = "spacy",
+    triples_model: Annotated[
+        Path | None, option("--triples-model", "In place of the shipped one.", metavar="DIR")
+    ] = None,
 ) -> None:
-    """Serve lexicons, facts and jobs over HTTP.
+    """Serve lexicons, facts, triples and jobs over HTTP.
 
     A newly published index or model is picked up within seconds. API keys come from LUCHS_READ_KEYS and
     LUCHS_ADMIN_KEYS, with commas between them. Jobs and schedules need --broker and an admin key.
@@ -33,6 +38,7 @@ def serve(
     Example: luchs serve --index my-index --model my-model
     """
     from luchs import server
+    from luchs.server.triples import TripleSettings
 
     configure_logs(log_format)
     server.serve(
@@ -45,4 +51,5 @@ def serve(
         access_log=access_log,
         broker=broker,
         lexicon_api=lexicon_api,
+        triples=TripleSettings(parser, triples_model),
     )

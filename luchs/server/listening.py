@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 
 from luchs.indexes import open_index
 from luchs.server.service import Service
+from luchs.server.triples import TripleSettings
 from luchs_corpus.errors import SettingError
 from luchs_lexicon_api.errors import log
 from luchs_lexicon_api.gate import LOOPBACK_HOSTS, Policy, host_name
@@ -35,11 +36,12 @@ def serve(
     access_log: bool,
     broker: str | None,
     lexicon_api: str | None,
+    triples: TripleSettings,
 ) -> None:
     """Answer until interrupted."""
     family, address = _resolve(host)
     policy = policy_for(address, allowed_hosts, Keys.from_environment(), limits, name=host)
-    service = Service(open_index(index), model, policy, broker, lexicon_api)
+    service = Service(open_index(index), model, policy, broker, lexicon_api, triples)
     with _listen(family, address, port) as listener, service.reloading():
         shown = f"[{address}]" if family == socket.AF_INET6 else address
         log.info("Listening on http://%s:%d", shown, listener.getsockname()[1])

@@ -13,6 +13,7 @@ from luchs.server.jobs import JobRoutes
 from luchs.server.queueing import Queueing
 from luchs.server.reloading import Reloader, stamp
 from luchs.server.schedules import ScheduleRoutes
+from luchs.server.triples import DEFAULT_TRIPLES, TripleSettings, TriplesRoute
 from luchs.server.uploads import UploadRoute
 from luchs_extractor.storage import MANIFEST
 from luchs_indexer.embedded.folder import HEAD
@@ -46,6 +47,7 @@ class Service:
         policy: Policy,
         broker: str | None = None,
         lexicon_api: str | None = None,
+        triples: TripleSettings = DEFAULT_TRIPLES,
     ) -> None:
         lanes, metrics = Lanes(), Metrics()
         self._generations = Generations(index)
@@ -72,6 +74,7 @@ class Service:
         operations = [
             *lexicons.operations(),
             self._extraction.operation(),
+            TriplesRoute(triples, policy.limits, lanes).operation(),
             UploadRoute(queueing).operation(),
             *JobRoutes(queueing).operations(),
             *ScheduleRoutes(queueing).operations(),

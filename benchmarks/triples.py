@@ -1,0 +1,52 @@
+"""Time each engine against spaCy's parser or tagger alone, on one core, and then the command on one and on all cores.
+
+python benchmarks/triples.py SENTENCES.txt [COPIES_FOR_THE_COMMAND]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import spacy
+
+import luchs
+from luchs_corpus.parsing.with_spacy import MODEL, SENTENCES_AT_ONCE
+
+ROUNDS = 5
+
+
+def seconds(work, clock=time.process_time):
+    started = clock()
+    work()
+    return clock() - started
+
+
+def compare(engine, parts, text):
+    nlp, lines = spacy.load(MODEL, enable=parts), text.splitlines()
+    works = [
+        lambda: list(nlp.pipe(lines, batch_size=SENTENCES_AT_ONCE)),
+        lambda: list(luchs.triples(text=text, lines=True, engine=engine)),
+    ]
+    alone, whole = map(min, zip(*([seconds(work) for work in works] for _ in range(ROUNDS)), strict=True))
+    print(f"{engine}: {len(lines) / whole:.0f} sentences/s; {whole / alone - 1:+.0%} on the {parts[-1]} alone")
+
+
+def command(path, jobs):
+    arguments = [sys.executable, "-m", "luchs", "triples", path, "--lines", "--jobs", str(jobs)]
+    return seconds(lambda: subprocess.run(arguments, capture_output=True, check=True), time.perf_counter)
+
+
+if __name__ == "__main__":
+    text = Path(sys.argv[1]).read_text()
+    compare("parse", ["tok2vec", "tagger", "parser"], text)
+    compare("pos", ["tok2vec", "tagger"], text)
+    if sys.argv[2:]:
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, "sentences.txt")).write_text(text * int(sys.argv[2]))
+            one, all_ = command(path, 1), command(path, os.cpu_count())
+        print(f"The command: {one:.1f} s on one core, and {one / all_:.2f} times as fast on {os.cpu_count()}")

@@ -1,0 +1,1 @@
+"""Learning open extraction from records, after WOE (Wu and Weld, 2010)."""
