@@ -17,7 +17,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from luchs_corpus.atomic import replacing
-from luchs_corpus.errors import SettingError, require_known
+from luchs_corpus.errors import SettingError
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
 
@@ -52,6 +52,10 @@ class Output:
         self.format = format or by_name or (Format.table if self.on_terminal else Format.jsonl)
         names = {field.name: field.encode_name for field in structs.fields(kind)}
         self.columns = {name: names[name] for name in (brief if brief and self.format == Format.table else names)}
+
+    @property
+    def suffix(self) -> str:
+        return self.format
 
     @property
     def has_header(self) -> bool:
@@ -113,13 +117,6 @@ def separated(rows: Iterable[Iterable[object]], format: Format) -> bytes:
         map(_spreadsheet_cell, row) for row in rows
     )
     return text.getvalue().encode()
-
-
-def facts_output(format: str | None, file: Path | None) -> Output:
-    from luchs_extractor.facts import Fact
-
-    require_known("format", filter(None, [format]), list(Format), "Luchs")
-    return Output(Fact, Format(format) if format else None, file, ["id", *BRIEF_FACT])
 
 
 def read_rows(file: Path, kind: type[Row]) -> Iterator[Row]:

@@ -2,6 +2,9 @@
 
 from msgspec import Struct, field
 
+BETWEEN_VALUES = "; "
+"""In a cell that Luchs writes."""
+
 
 class Record(Struct, kw_only=True, omit_defaults=True, gc=False):
     """A document, with the values already known about it, if any."""

@@ -12,10 +12,11 @@ from luchs.cli import options
 from luchs.cli.jobs import as_files, is_queued, print_file, run_queued
 from luchs.cli.options import option, read_options
 from luchs.cli.terminal import reporting
-from luchs.output import BRIEF_FACT, Format, Output, facts_output, read_rows
+from luchs.output import BRIEF_FACT, Format, Output, read_rows
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
 
+_FACT_FORMATS = "|".join([*Format, "html"])
 _Work = Callable[[list[Record], Tally], Sequence[Struct]]
 
 
@@ -109,7 +110,10 @@ def extract(
     title_column: options.TitleColumn = "title",
     class_column: options.ClassColumn = "class",
     jobs: options.Jobs = None,
-    format: options.OutputFormat = None,
+    format: Annotated[
+        str | None, option("--format", "By default a table on a terminal, else JSON Lines.", metavar=_FACT_FORMATS)
+    ] = None,
+    wide: Annotated[bool, option("--wide", "One row for each document, and not for each fact.")] = False,
     output: options.OutputFile = None,
     queue: options.Queued = False,
     detach: options.Detach = False,
@@ -120,17 +124,19 @@ def extract(
 
     Example: luchs extract examples/unseen.jsonl --model my-model
     """
-    given, results = dict(locals()), facts_output(format, output)
+    given, loaded = dict(locals()), luchs.load(model)
+    from luchs.fact_output import facts_output
+
+    results = facts_output(loaded, format, output, wide, assume_class)
     if is_queued(given):
         return _extract_on_workers(results, given)
-    loaded = luchs.load(model)
     return _apply(loaded, loaded.extracting(assume_class, min_confidence), results, given)
 
 
 def _extract_on_workers(results: Output, given: dict[str, Any]) -> None:
     from luchs.models import documents
 
-    reading, is_table = read_options(given), results.format == Format.table and not results.file
+    reading, is_table = read_options(given), results.format == Format.table and not (results.file or given["wide"])
     request = luchs.ExtractRequest(
         inputs=as_files(list(documents(given["inputs"] or None, given["text"])), reading, given),
         model=str(given["model"]),
@@ -138,7 +144,8 @@ def _extract_on_workers(results: Output, given: dict[str, Any]) -> None:
         min_confidence=given["min_confidence"],
         reading=reading,
         output=str(results.file) if results.file else None,
-        format=Format.jsonl if is_table else results.format,
+        format=Format.jsonl if is_table else results.suffix,
+        wide=given["wide"],
     )
 
     def show(facts: Path) -> None:

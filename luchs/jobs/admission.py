@@ -21,11 +21,12 @@ def check(request: JobRequest) -> None:
             check_destination(Path(request.model))
             _require_a_folder_above(Path(request.model))
         case ExtractRequest():
+            from luchs.fact_output import facts_output
             from luchs.models import load
-            from luchs.output import facts_output
 
-            load(request.model).extracting(request.assume_class, request.min_confidence)
-            facts_output(request.format, Path(request.output) if request.output else None)
+            (model := load(request.model)).extracting(request.assume_class, request.min_confidence)
+            file = Path(request.output) if request.output else None
+            facts_output(model, request.format, file, request.wide, request.assume_class)
             if request.output:
                 _require_plain_file(Path(request.output))
         case CrawlRequest():

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from luchs.crawling import crawl, require_pages
+from luchs.fact_output import facts_output
 from luchs.indexes import open_index
 from luchs.jobs.job import JobResult
 from luchs.jobs.ledger import Entry
@@ -14,7 +15,7 @@ from luchs.jobs.paths import located, portable, with_places
 from luchs.jobs.requests import CrawlRequest, ExtractRequest, ListsRequest, TrainRequest
 from luchs.jobs.shards import StoredShard, cut, over, spooled
 from luchs.models import Work, apply_to_shard, load
-from luchs.output import Format, Output, facts_output
+from luchs.output import Format, Output
 from luchs.training import index_for_training
 from luchs_corpus.errors import StoreError
 from luchs_corpus.inputs import Sources
@@ -119,13 +120,13 @@ def _extract(request: ExtractRequest, context: Context) -> Plan[JobResult]:
         shards = yield from cut(workspace, spool.path.name, lambda: shards_of_records(spool.records()))
 
     file = Path(request.output or context.folder / f"facts.{request.format or Format.jsonl}")
-    output = facts_output(request.format, file)
+    output = facts_output(model, request.format, file, request.wide, request.assume_class)
     work = output.encoding(model.extracting(request.assume_class, request.min_confidence))
     parts = [workspace.piece(tuple[bytes, Tally], "facts", start.model, shard.path.name) for shard in shards]
     parts = yield from over("Extracting", shards, parts, partial(_extract_from, work))
 
     if not context.is_whole():
-        output.file = file = context.folder / f"facts.{output.format}"
+        output.file = file = context.folder / f"facts.{output.suffix}"
         context.tally.note(f"The facts that were found are in {file}.")
     output.write_encoded(part.read()[0] for part in counted(parts, context.progress("Writing facts", len(parts))))
     return JobResult(portable(file))

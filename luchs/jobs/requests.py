@@ -42,6 +42,7 @@ class ExtractRequest(Struct, tag="extract", tag_field="kind", frozen=True, kw_on
     reading: ReadOptions = DEFAULT_READING
     output: str | None = None
     format: str | None = None
+    wide: bool = False
 
     def __post_init__(self) -> None:
         _as_strings(self, "inputs")
