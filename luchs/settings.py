@@ -8,5 +8,9 @@ def home() -> Path:
     return Path(os.environ.get("LUCHS_HOME") or "~/.luchs").expanduser()
 
 
+def saved_lexicons() -> Path:
+    return home() / "lexicons"
+
+
 def default_index() -> str:
     return os.environ.get("LUCHS_INDEX") or str(home() / "index")

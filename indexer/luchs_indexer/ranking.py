@@ -87,14 +87,15 @@ def _spelt(store: Store, ballot: Ballot, places: Ints, top: int) -> Spelt:
 
 def _without_variants(spelt: Spelt, ballot: Ballot, given: Spelt) -> Spelt:
     """Of "Malmö" and "Malmo", only the better. But if a list holds both "Adam" and "Adams", they are two things."""
-    firsts = {_loose(spelling): place for place, spelling in given}
+    firsts = {variant_key(spelling): place for place, spelling in given}
     for place, spelling in spelt:
-        first = firsts.setdefault(_loose(spelling), place)
+        first = firsts.setdefault(variant_key(spelling), place)
         if first == place or ballot.share_a_list(first, place):
             yield place, spelling
 
 
-def _loose(spelling: str) -> str:
+def variant_key(spelling: str) -> str:
+    """The same for phrases that differ only in accents, spacing, a leading "the" or a plural."""
     key = phrase_key(spelling)
     if not key.isascii():
         key = _ACCENTS.sub("", unicodedata.normalize("NFD", key))

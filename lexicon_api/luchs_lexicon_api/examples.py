@@ -1,6 +1,9 @@
 """The requests and answers that the OpenAPI document shows."""
 
+from datetime import UTC, datetime
+
 from luchs_indexer.queries import Expansion, Query, RankedPhrase, TierQuery
+from luchs_indexer.saved import SavedLexicon
 from luchs_indexer.tiers import Tier, Tiers
 from luchs_lexicon_api.limits import Limits
 from luchs_lexicon_api.messages import ServiceStats
@@ -14,6 +17,18 @@ EXPANSION = Expansion(
     unknown=[],
     weak=False,
     phrases=[RankedPhrase("Germany", 0.91, 0), RankedPhrase("Portugal", 0.84, 1)],
+)
+SAVED = SavedLexicon(
+    name="countries",
+    seeds=_SEEDS,
+    accepted=["Malta"],
+    rejected=["Paris"],
+    top=2,
+    generation=1,
+    updated=datetime(2030, 1, 7, 9, 30, tzinfo=UTC),
+    unknown=[],
+    weak=False,
+    phrases=[*(RankedPhrase(each, 1.0, 0) for each in [*_SEEDS, "Malta"]), *EXPANSION.phrases],
 )
 TIER_QUERY = TierQuery(_SEEDS, tiers=2)
 TIERS = Tiers(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from hashlib import sha256
 from hmac import compare_digest
+from itertools import combinations
 from typing import NamedTuple
 
 from luchs_corpus.errors import SettingError
@@ -21,7 +22,12 @@ class Role(IntEnum):
 
     ANYONE = 0
     READ = 1
-    ADMIN = 2
+    WRITE = 2
+    ADMIN = 3
+
+    @property
+    def variable(self) -> str:
+        return f"LUCHS_{self.name}_KEYS"
 
 
 class Caller(NamedTuple):
@@ -34,33 +40,35 @@ class Caller(NamedTuple):
             return
         if self.role == Role.ANYONE:
             raise Refusal(Code.unauthorized, "The key is missing or wrong. Send `Authorization: Bearer KEY`.")
-        raise Refusal(Code.forbidden, "This needs one of the server's LUCHS_ADMIN_KEYS.")
+        keys = " or ".join(each.variable for each in Role if each >= role)
+        raise Refusal(Code.forbidden, f"This needs one of the server's {keys}.")
 
 
 class Keys:
-    """With no keys at all, anyone may read and nobody is an admin."""
+    """With no keys at all, anyone may read and save lexicons, and nobody is an admin."""
 
-    def __init__(self, read: Sequence[str] = (), admin: Sequence[str] = ()) -> None:
-        if not all(map(_KEY.fullmatch, [*read, *admin])):
+    def __init__(self, read: Sequence[str] = (), admin: Sequence[str] = (), write: Sequence[str] = ()) -> None:
+        given = {Role.READ: read, Role.WRITE: write, Role.ADMIN: admin}
+        if not all(map(_KEY.fullmatch, [*read, *write, *admin])):
             raise SettingError(
                 f"An API key needs {SHORTEST_KEY} or more ASCII characters, and no spaces; {HOW_TO_MAKE_ONE}."
             )
-        if set(read) & set(admin):
-            raise SettingError("One key is in both LUCHS_READ_KEYS and LUCHS_ADMIN_KEYS. Give each its own.")
-        roles = dict.fromkeys(read, Role.READ) | dict.fromkeys(admin, Role.ADMIN)
-        self._roles = {_digest(key.encode()): role for key, role in roles.items()}
+        for one, other in combinations(given, 2):
+            if set(given[one]) & set(given[other]):
+                raise SettingError(f"One key is in both {one.variable} and {other.variable}. Give each its own.")
+        self._roles = {_digest(key.encode()): role for role, keys in given.items() for key in keys}
 
     @classmethod
     def from_environment(cls) -> "Keys":
         """Keys are never options, since any user of a machine can see its command lines."""
-        return cls(_listed("LUCHS_READ_KEYS"), _listed("LUCHS_ADMIN_KEYS"))
+        return cls(*(_listed(role.variable) for role in (Role.READ, Role.ADMIN, Role.WRITE)))
 
     def __bool__(self) -> bool:
         return bool(self._roles)
 
     def identify(self, authorization: bytes, address: str) -> Caller:
         if not self:
-            return Caller(Role.READ, address)
+            return Caller(Role.WRITE, address)
         scheme, _, key = authorization.partition(b" ")
         given = _digest(key.strip() if scheme.lower() == b"bearer" else b"")
         # Digests of one length, each compared in full: the time taken says nothing about any key.

@@ -4,6 +4,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from luchs_indexer.saved import LexiconSummary
 from luchs_indexer.store import Stats
 from luchs_lexicon_api.limits import Limits
 
@@ -25,6 +26,10 @@ class ServiceStats(Stats):
 
     fingerprint: str
     limits: Limits
+
+
+class Summaries(Struct):
+    lexicons: list[LexiconSummary]
 
 
 class Problem(Struct):

@@ -51,7 +51,7 @@ def _described(operation: Operation, schemas: Mapping[Any, Json], policy: Policy
         return {"content": {media_type: {"schema": schemas[kind], "example": msgspec.to_builtins(example)}}}
 
     answer = content(operation.gives, operation.answer_example, operation.media_type)
-    needs_key = operation.role > (Role.ANYONE if policy.keys else Role.READ)
+    needs_key = operation.role > (Role.ANYONE if policy.keys else Role.WRITE)
     described: Json = {
         "operationId": "_".join([operation.method.lower(), *re.findall(r"\w+", operation.path.removeprefix("/v1"))]),
         "summary": operation.summary,

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from luchs.indexes import Index
 from luchs.server.extraction import ExtractionRoute
 from luchs.server.jobs import JobRoutes
+from luchs.server.lexicons import SavedLexiconRoutes
 from luchs.server.queueing import Queueing
 from luchs.server.reloading import Reloader, stamp
 from luchs.server.schedules import ScheduleRoutes
@@ -73,6 +74,7 @@ class Service:
             metrics.gauges("luchs_jobs", "Jobs on record.", "state", queueing.counts)
         operations = [
             *lexicons.operations(),
+            *SavedLexiconRoutes(self._generations, lanes).operations(),
             self._extraction.operation(),
             TriplesRoute(triples, policy.limits, lanes).operation(),
             UploadRoute(queueing).operation(),
