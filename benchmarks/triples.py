@@ -17,7 +17,7 @@ import spacy
 import luchs
 from luchs_corpus.parsing.with_spacy import MODEL, SENTENCES_AT_ONCE
 
-ROUNDS = 5
+ROUNDS = 15
 
 
 def seconds(work, clock=time.process_time):

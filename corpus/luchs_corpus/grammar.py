@@ -13,6 +13,24 @@ NEGATIONS = _words("not n't n’t nt never neither nor")
 QUANTIFIERS = _words("no any every each few neither none nobody nothing anyone anybody anything everyone everything")
 """A clause that describes a noun with one of these asserts nothing."""
 CONDITIONS = _words("if unless whether lest provided providing assuming")
+CONDITIONS_OF_TWO_WORDS = {("long", "as"), ("in", "case"), ("on", "condition")}
+TIMES = _words("when whenever once until before after")
+"""These open a condition too, in a sentence about the future."""
+FUTURE = _words("will shall 'll ’ll wo")
+DENIALS = NEGATIONS | _words("no none nobody nothing few rarely seldom hardly scarcely without except")
+"""Whatever follows one of these may be denied along with it."""
+HEDGES = _words("""
+    allegedly reportedly supposedly purportedly reputedly apparently seemingly ostensibly presumably arguably perhaps
+    maybe possibly probably hopefully ideally theoretically hypothetically wrongly falsely mistakenly erroneously
+""")
+WANTING = _words("want wants wanted need needs needed seek seeks sought seeking looking lack lacks lacked")
+"""The object of one of these need not exist."""
+CLAIMS = _words("""
+    claim claims report reports rumour rumours rumor rumors allegation allegations belief idea notion theory myth
+    suggestion suggestions speculation fear fears hope hopes evidence proof possibility chance accusation accusations
+""")
+"""Nouns that report the clause after them."""
+NOMINATIVES = _words("i he she we they")
 SOURCES = _words("according")
 SUBORDINATORS = CONDITIONS | _words("that because although though while whereas")
 RELATIVES = _words("who whom which that whose where when")
@@ -24,7 +42,9 @@ DISTRIBUTING = _words("and")
 CONTRASTING = _words("but yet")
 COLLECTIVE = _words("between among amongst together both other another")
 """With one of these, it is said only of all of them together."""
-PARTITIVE, COMPLEMENTISER = "of", "that"
+PARTITIVE, COMPLEMENTISER, ALTERNATIVE, COMPARING, INSTEAD = "of", "that", "or", "than", "instead"
+NOT_ONLY = _words("only just merely")
+"""After "not", these deny nothing."""
 REPORTING = _words("""
     say says said tell tells told add adds added claim claims claimed allege alleges alleged argue argues argued
     believe believes believed think thinks thought note notes noted report reports reported explain explains explained
@@ -32,6 +52,8 @@ REPORTING = _words("""
     predict predicts predicted recall recalls recalled declare declares declared contend contends contended
     assert asserts asserted maintain maintains maintained admit admits admitted estimate estimates estimated
     complain complains complained hope hopes hoped fear fears feared ask asks asked reply replies replied seems appears
+    confirm confirms confirmed announce announces announced deny denies denied doubt doubts doubted lied joked
+    testified speculated suspect suspects suspected suppose imagine imagined
 """)
 """Verbs that may follow or interrupt what they report. Before it, any verb counts."""
 PRONOUNS = _words("he she it they")

@@ -10,6 +10,7 @@ from msgspec import structs
 
 import luchs
 from luchs_corpus import grammar
+from luchs_corpus.errors import StoreError
 from luchs_corpus.parsing.parse import ROOT, Parse
 from luchs_corpus.parsing.scheme import LABELS
 from luchs_extractor.triples.model import FILE, SHIPPED, load_triple_model
@@ -44,6 +45,21 @@ def found(text, **options):
         ("According to the report, the firm lost money.", ["the firm | lost | money (According to the report)"]),
         ("If the team wins the game, it will get a prize.", ["it | will get | a prize (If the team wins the game)"]),
         ("Did the team win the cup?", []),
+        ("Allegedly, the mayor took the money.", ["the mayor | took | the money (Allegedly)"]),
+        ("The mayor allegedly took the money.", ["The mayor | allegedly took | the money"]),
+        ("She has no brothers and sisters.", ["She | has | no brothers and sisters"]),
+        ("No cats and dogs live in the house.", ["No cats and dogs | live in | the house"]),
+        ("He left without money and food.", ["He | left without | money and food"]),
+        ("Tom and Ann own 50% of the firm.", ["Tom and Ann | own | 50% of the firm"]),
+        ("He either took the money or lost it.", []),
+        ("The bill would ban cars, forcing people to use buses.", ["The bill | would ban | cars"]),
+        ("The king, according to legend, killed a dragon.", ["The king | killed | a dragon (according to legend)"]),
+        ("Were he the king, he would free the slaves.", ["he | would free | the slaves (Were he the king)"]),
+        (
+            "When it wins the cup, the town will hold a party.",
+            ["the town | will hold | a party (When it wins the cup)"],
+        ),
+        ("In case the team wins, we bought a flag.", ["we | bought | a flag (In case the team wins)"]),
     ],
 )
 def test_both_engines_keep_what_is_said_and_who_says_it(engine, text, triples):
@@ -55,6 +71,16 @@ def test_reported_speech_keeps_its_speaker(engine):
     assert "He | took | it (the police said)" in found("He took it, the police said.", engine=engine)
     [triple] = [each for each in found("The police claimed that he took it.", engine=engine) if each.startswith("he")]
     assert triple.startswith("he | took | it (The police claimed")
+
+
+@pytest.mark.parametrize("engine", ["parse", "pos"])
+def test_a_quotation_with_no_speaker_has_its_marks_for_context(engine):
+    text = 'Tom left Rome. “The sun is a lamp. Cats rule the world.” Ann visited Paris with "Bob". "Dogs eat grass."'
+    triples = list(luchs.triples(text=text, engine=engine))
+    contexts = {each.subject: each.context for each in triples}
+    assert contexts == {"Tom": None, "The sun": "“ ”", "Cats": "“ ”", "Ann": None, "Dogs": '" "'}
+    for triple in triples:
+        assert_exact(triple, text)
 
 
 @pytest.mark.parametrize(
@@ -69,6 +95,14 @@ def test_reported_speech_keeps_its_speaker(engine):
         ("She did not write or direct the film.", "She | did not direct | the film"),
         ("Tom and Ann visited Rome.", "Ann | visited | Rome"),
         ("She co-wrote the song.", "She | co-wrote | the song"),
+        ("The town is no longer the capital.", "The town | is no longer | the capital"),
+        ("He rarely visits Rome or eats pasta.", "He | rarely eats | pasta"),
+        ("Not all birds eat seeds.", "Not all birds | eat | seeds"),
+        ("Not only did he win the race, but he also broke the record.", "he | Not only did win | the race"),
+        ("He has yet to win a race.", "He | has yet to win | a race"),
+        ("He bought a car instead of a house.", "He | bought | a car"),
+        ("He called Tom his “blood brother,” and left.", "He | called | Tom | his “blood brother,”"),
+        ("The idea that he killed the queen spread in Rome.", "he | killed | the queen (The idea)"),
     ],
 )
 def test_the_parse_engine_follows_clauses_and_coordination(text, triple):
@@ -90,12 +124,23 @@ def test_the_parse_engine_follows_clauses_and_coordination(text, triple):
         ("He did not buy the car or sell the house.", "sell"),
         ("Neither Tom nor Ann won the prize.", "won"),
         ("Nobody thinks the team won the cup.", "won"),
+        ("Tom dreamed he won the race.", "won"),
+        ("The team won the cup, he lied.", "won"),
+        ("Officials denied reports the mayor took the money.", "took"),
+        ("He did not find a book that explains the war.", "explains"),
+        ("He never visited Rome or saw the Pope.", "saw"),
+        ("He was said to have killed the king and stolen the crown.", "stolen"),
+        ("Rather than sell the house, he rented a flat.", "sell"),
+        ("As long as he pays the rent, he keeps the flat.", "pays"),
+        ("At no time did he visit Rome.", "visit"),
+        ("Not once has the team won the cup.", "won"),
+        ("He bought a car, not a house.", "is"),
     ],
 )
 def test_what_is_denied_or_supposed_is_never_given_as_a_bare_fact(engine, text, verb):
     for each in luchs.triples(text=text, engine=engine, min_confidence=0):
         is_negated = grammar.NEGATIONS & set(f"{each.subject} {each.relation}".lower().split())
-        assert verb not in each.relation or each.context or is_negated, each
+        assert verb not in each.relation.split() or each.context or is_negated, each
 
 
 @pytest.mark.parametrize("engine", ["parse", "pos"])
@@ -125,7 +170,7 @@ def test_offsets_are_exact(engine, recipe):
 @settings(max_examples=300)
 @given(st.integers(1, 14), st.randoms(use_true_random=True), st.sampled_from(METHODS))
 def test_any_tree_gives_exact_triples_and_no_crash(size, rng, method):
-    words = rng.choices("who that not if said and of is - ( , according to x y z no".split(), k=size)  # noqa: SIM905
+    words = rng.choices("who that not if said and or of is - ( , according when will x no".split(), k=size)  # noqa: SIM905
     tags = rng.choices("NN NNP VBD VBD VBN VB IN , WP WP$ CC TO DT RB JJ `` -RRB-".split(), k=size)  # noqa: SIM905
     order = rng.sample(range(size), size)
     heads, labels = [ROOT] * size, ["root"] * size
@@ -170,6 +215,12 @@ def test_the_shipped_model_is_small_and_holds_no_words():
     for patterns in (model.core_paths, model.clauses.subjects, model.clauses.arguments):
         parts = {part.lstrip("<>") for pattern in patterns.frequencies for part in pattern.split()}
         assert parts <= {*LABELS, "N", "V", "J", "RB", "X"}
+
+
+def test_a_model_that_lacks_a_part_is_called_damaged(tmp_path):
+    structs.replace(load_triple_model(), calibrations={}).save(tmp_path)
+    with pytest.raises(StoreError, match="damaged: it has nothing for `parse`"):
+        found("Tom won the cup.", model=tmp_path)
 
 
 def test_a_score_is_the_normalised_logarithm_of_a_frequency():

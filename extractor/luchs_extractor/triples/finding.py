@@ -13,7 +13,7 @@ from luchs_corpus.records import Record
 from luchs_corpus.sentences import sentence_spans
 from luchs_corpus.tally import Tally
 from luchs_extractor.triples.model import ENGINES, RECIPES, SHIPPED, load_triple_model
-from luchs_extractor.triples.triple import Triple, spell
+from luchs_extractor.triples.triple import Triple, mark_quotation, spell
 
 _ENDING = re.compile(r"[.!?\"”]|.\s*?\n")
 WORDS_PER_FUNCTION_WORD = 25
@@ -65,5 +65,7 @@ class TripleFinder:
             parse, (id, start, _) = parses[number], sentences[number]
             confidence = round(self._model.confidence(draft, parse, self._engine, self._recipe), 4)
             if confidence >= least and (triple := spell(draft, parse, id, start, confidence)):
+                if self._recipe != "paper":
+                    mark_quotation(triple)
                 triples.append(triple)
         return triples

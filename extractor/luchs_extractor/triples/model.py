@@ -65,13 +65,8 @@ def clues_of(draft: Draft, parse: Parse) -> list[float]:
     """What tells how likely the parser or the tagger is to have gone wrong."""
     relation = draft.relation or draft.object
     is_finite = not _FINITE.isdisjoint(map(parse.tags.__getitem__, draft.relation))
-    sizes = (
-        len(parse.tags),
-        len(draft.subject),
-        len(draft.object),
-        abs(relation[0] - draft.subject[-1]),
-        draft.subject[0],
-    )
+    distance = abs(relation[0] - draft.subject[-1])
+    sizes = len(parse.tags), len(draft.subject), len(draft.object), distance, draft.subject[0]
     return [1, draft.score, not draft.relation, is_finite, bool(draft.context), *map(math.log1p, sizes)]
 
 
@@ -93,7 +88,10 @@ def _load(path: Path, modified: int) -> TripleModel:
     try:
         version = msgspec.json.decode(text := path.read_bytes(), type=_Versioned).format_version
         if version == FORMAT_VERSION:
-            return msgspec.json.decode(text, type=TripleModel)
+            model = msgspec.json.decode(text, type=TripleModel)
+            if missing := sorted({*ENGINES, *RECIPES} - {*model.calibrations, *model.crfs}):
+                raise msgspec.DecodeError(f"it has nothing for `{missing[0]}`")
+            return model
     except msgspec.DecodeError as error:
         raise StoreError(f"{path} is damaged: {error}. Restore it from a copy, or train it again.") from None
     raise StoreError(f"{path} has format version {version}, and this Luchs reads {FORMAT_VERSION}. Upgrade Luchs.")

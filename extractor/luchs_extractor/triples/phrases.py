@@ -2,6 +2,7 @@
 
 from luchs_corpus import grammar
 from luchs_corpus.parsing.parse import Parse
+from luchs_extractor.triples.cues import BINDING
 from luchs_extractor.triples.triple import Words
 
 _ASIDES = {"appos", "relcl", "acl", "parataxis"}
@@ -38,7 +39,7 @@ def goes_on_a_name(parse: Parse, word: int) -> bool:
 
 
 def coordinated(parse: Parse, head: int, without: tuple[int, ...] = ()) -> list[Words]:
-    """A phrase for each of "A, B and C". "A or B" and "between A and B" stay whole."""
+    """A phrase for each of "A, B and C". "A or B", "no A and B" and "between A and B" stay whole."""
     conjuncts = parse.dependents(head, "conj")
     if not conjuncts or not _distributes(parse, head, conjuncts):
         return [phrase(parse, head, without)]
@@ -53,5 +54,5 @@ def coordinated(parse: Parse, head: int, without: tuple[int, ...] = ()) -> list[
 def _distributes(parse: Parse, head: int, conjuncts: Words) -> bool:
     words = parse.words
     joiners = {words[word] for each in (head, *conjuncts) for word in parse.dependents(each, "cc")}
-    is_collective = any(words[word] in grammar.COLLECTIVE for word in parse.dependents(head, "case", "det"))
+    is_collective = any(words[word] in BINDING for word in parse.dependents(head, "case", "det", "amod", "neg"))
     return joiners == grammar.DISTRIBUTING and not is_collective and not parse.tags[head].startswith("V")

@@ -9,6 +9,7 @@ from luchs_corpus import grammar
 from luchs_corpus.parsing.parse import Parse
 from luchs_extractor.triples import clauses
 from luchs_extractor.triples.clauses import SUBJECTS, first_conjunct, verb_group
+from luchs_extractor.triples.contexts import context_of, is_run_on
 from luchs_extractor.triples.patterns import Patterns, step
 from luchs_extractor.triples.phrases import coordinated, goes_on_a_name, is_aside, named, phrase
 from luchs_extractor.triples.triple import Draft, Words
@@ -33,10 +34,10 @@ def drafts_by_clauses(parse: Parse, patterns: ClausePatterns) -> Iterator[Draft]
     if not any(parse.dependents(verb, *SUBJECTS) for verb in verbs):
         return
     for verb in verbs:
-        context = clauses.context_of(parse, verb)
+        context = context_of(parse, verb)
         if context is not None and (found := _path_to_subject(parse, verb, patterns.subjects)):
             yield from _Clause(parse, verb, found[0]).drafts(patterns.arguments, found[1], context)
-    for word, label in enumerate(parse.labels):
+    for word, label in enumerate(parse.labels if "appos" in parse.labels else ()):
         if label == "appos" and (score := patterns.arguments.scores.get(step(parse, parse.heads[word], word))):
             yield from _of_appositive(parse, word, score)
 
@@ -54,7 +55,9 @@ def verb_chain(parse: Parse, verb: int) -> Words:
 class _Clause:
     def __init__(self, parse: Parse, verb: int, to_subject: Words) -> None:
         self.parse, self.chain, self.to_subject = parse, verb_chain(parse, verb), to_subject
-        self.relation = sorted([word for each in self.chain for word in verb_group(parse, each)])
+        self.relation = verb_group(parse, verb)
+        for each in self.chain[1:]:
+            self.relation = sorted(self.relation + verb_group(parse, each))
         first = to_subject[0]
         has_own_subject = parse.heads[to_subject[1]] == first
         # The noun that a relative clause describes, if that is not the clause's subject.
@@ -62,33 +65,44 @@ class _Clause:
 
     def drafts(self, patterns: Patterns, score: float, context: Words) -> Iterator[Draft]:
         parse = self.parse
-        if not (arguments := self._arguments(patterns)):
+        if not (arguments := self._arguments(patterns, context)):
             return
+        if context:
+            context = [word for word in context if word not in self.relation]
         object, further = arguments[0], [self._phrase(each) for each in arguments[1:]]
         is_named_here = object != self.antecedent and not _is_relative(parse, object)
         if is_named_here:
             score *= patterns.scores[step(parse, parse.heads[object], object)]
-        said = {parse.words[word] for word in self.relation}
-        splits = said.isdisjoint(grammar.NEGATIONS)
-        subjects = self._subjects(splits and parse.words[self.chain[0]] not in grammar.BE)
+        splits = "conj" in parse.labels and grammar.DENIALS.isdisjoint(map(parse.words.__getitem__, self.relation))
+        subjects = self._subjects(splits and not self._is_said_of_all(object))
+        if self.relation[0] + 1 == subjects[0][0] and parse.labels[self.relation[0]] == "neg":  # "Not all birds"
+            subjects[0].insert(0, self.relation.pop(0))
         objects = coordinated(parse, object) if splits and is_named_here else [self._phrase(object)]
         if len(subjects) * len(objects) > MOST_SPLITS:
             subjects, objects = self._subjects(splits=False), [self._phrase(object)]
         for subject, words in product(subjects, objects):
-            lead = next((at for at, word in enumerate(words) if parse.labels[word] != "case"), 0)
+            lead = 0
+            while lead < len(words) - 1 and parse.labels[words[lead]] == "case":
+                lead += 1
             yield Draft(subject, self.relation + words[:lead], words[lead:], score, further, context)
 
-    def _arguments(self, patterns: Patterns) -> Words:
+    def _arguments(self, patterns: Patterns, context: Words) -> Words:
         """Their heads, the object's first."""
         parse, labels, last = self.parse, self.parse.labels, self.chain[-1]
+        taken = self.relation + context
         found = [
             child
             for verb in self.chain
             for child in parse.dependents(verb, *ARGUMENTS)
-            if child not in self.relation and step(parse, verb, child) in patterns.scores and _is_argument(parse, child)
+            if child not in taken and step(parse, verb, child) in patterns.scores and _is_argument(parse, child)
         ]
-        found.sort(key=lambda word: (labels[word] not in OBJECTS, word < last, labels[word] == "advmod", word))
-        if self.antecedent is not None and not self._is_possessed() and not any(_is_relative(parse, w) for w in found):
+        if len(found) > 1:
+            found.sort(key=lambda word: (labels[word] not in OBJECTS, word < last, labels[word] == "advmod", word))
+        if self.antecedent is None:
+            return found
+        if self.antecedent in context:  # "the rumour that"
+            return [word for word in found if not _is_relative(parse, word)]
+        if not self._is_possessed() and not any(_is_relative(parse, word) for word in found):
             found.insert(len(found) if parse.dependents(last, *OBJECTS) else 0, self.antecedent)
         return found
 
@@ -99,6 +113,12 @@ class _Clause:
         if self.antecedent is not None and self._is_possessed():
             return [self._phrase(self.antecedent) + each for each in subjects]
         return subjects
+
+    def _is_said_of_all(self, object: int) -> bool:
+        """As in "A and B are twins" and "A and B own 50%"."""
+        parse = self.parse
+        is_amount = parse.labels[object] == "dobj" and bool(parse.dependents(object, "num"))
+        return is_amount or parse.words[self.chain[0]] in grammar.BE
 
     def _is_possessed(self) -> bool:
         """As in "a poet whose books sell"."""
@@ -121,10 +141,12 @@ def _path_to_subject(parse: Parse, verb: int, patterns: Patterns) -> tuple[Words
 
 
 def _carries_over(parse: Parse, path: Words) -> bool:
-    """Nothing is said of the noun in "no film that won", nor of X in "X is not a film that won"."""
+    """Nothing is said of the noun in "no film that won", nor of X in "X is not (or may be) a film that won"."""
     words, describes = parse.words, parse.labels[path[0]] != "advcl"
     if parse.labels[last := path[-1]] == "attr" and parse.dependents(parse.heads[last], *SUBJECTS):
         return False  # "A film" only stands for X, to which a longer path leads.
+    if "MD" in parse.tags and any(clauses.has_a_modal(parse, word) for word in path[1:]):
+        return False
     return not _is_relative(parse, last) and not any(
         words[each] in grammar.QUANTIFIERS or (describes and words[each] in grammar.NEGATIONS)
         for word in path[1:]
@@ -141,14 +163,18 @@ def _is_argument(parse: Parse, word: int) -> bool:
     label = parse.labels[word]
     if label == "advmod":
         return parse.words[word] not in grammar.CONNECTIVES and not _is_relative(parse, word)
+    if label == "dobj":  # A second one is a mistake, as for the house in "bought a car instead of a house".
+        objects = parse.dependents(parse.heads[word], "dobj")
+        return word == objects[0] or objects[0] < parse.heads[word]
     if label == "advcl" and clauses.heads_a_clause(parse, word) and is_aside(parse, word):
         return False
-    return not (clauses.qualifies(parse, word) or clauses.is_run_on(parse, word))
+    return not is_run_on(parse, word)
 
 
 def _of_appositive(parse: Parse, word: int, score: float) -> Iterator[Draft]:
     noun, tags = parse.heads[word], parse.tags
-    if not (goes_on_a_name(parse, word) or "CD" in (tags[word], tags[noun])):
+    is_denied = not grammar.NEGATIONS.isdisjoint(parse.words[noun:word])  # "a car, not a house"
+    if not (is_denied or goes_on_a_name(parse, word) or "CD" in (tags[word], tags[noun])):
         name, description = named(parse, noun, word), phrase(parse, word)
         if tags[word].startswith("NNP") and not tags[noun].startswith("NNP"):
             name, description = description, name

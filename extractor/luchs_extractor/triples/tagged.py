@@ -9,18 +9,17 @@ from luchs_corpus import grammar
 from luchs_corpus.parsing.parse import Parse
 from luchs_extractor.decoding import BEGIN, INSIDE, OUTSIDE
 from luchs_extractor.triples.chunks import Chunks, chunks_of
+from luchs_extractor.triples.cues import BINDING
 from luchs_extractor.triples.pairs import RelationCrf, pairs_of
-from luchs_extractor.triples.triple import Draft, Words
+from luchs_extractor.triples.stretches import context_of, is_asserted, is_denied
+from luchs_extractor.triples.triple import Draft
 
 LEAST_PROBABILITY = 0.2
 _VERB_GROUP = re.compile(r"(?:[RMVbgnT]|(?<=[bn])&(?=[bn]))*$")
-_MODIFIERS = re.compile(r"(?:IN)*")
+_MODIFIERS = re.compile(r"(?:IN)*(?:(?:,N)*,?&N(?=R*[VM]))?")
 _COORDINATION = re.compile(r"(?:,N)*,?&N(?![RMVN])")
 _FURTHER = re.compile(r"R?I+q?N(?:&N)?(?![VM])|N(?![VM])|[IT][bg]t?N?|[gn]I+N|R(?=[,:I])")
 _OPENING = re.compile(r"(?:I+N)+(?=,?N)")
-_OPEN_CLAUSE = re.compile(r"KN[^VM]*$")
-_OPENERS = grammar.REPORTING | grammar.SUBORDINATORS
-_QUALIFIERS = grammar.REPORTING | grammar.CONDITIONS | grammar.SOURCES | {grammar.COMPLEMENTISER}
 
 
 def drafts_by_labels(parses: Sequence[Parse], crf: RelationCrf) -> Iterator[tuple[int, Draft]]:
@@ -59,8 +58,13 @@ def drafts_by_best_subjects(parses: Sequence[Parse], crf: RelationCrf) -> Iterat
 def _whole(chunks: Chunks, subject: int, relation: int, object: int, score: float) -> Iterator[Draft]:
     letters, words = chunks.letters, chunks.words
     relation = _VERB_GROUP.search(letters, subject + 1, relation).start()  # type: ignore[union-attr]
-    context = _context(chunks, subject, relation, object)
-    if context is None or not _is_asserted(chunks, subject, relation, object):
+    modifiers = _MODIFIERS.match(letters, subject + 1).end()  # type: ignore[union-attr]
+    if modifiers > relation or ("&" in letters[subject:modifiers] and letters[subject - 1 : subject] == "V"):
+        modifiers = subject + 1  # "He met A and B left"
+    context = context_of(chunks, subject, relation, object)
+    if context is None or not is_asserted(chunks, subject, relation, object):
+        return
+    if is_denied(chunks, subject, relation, [*context, *words(subject, modifiers)]):
         return
     objects, end = [object], object + 1
     if (listed := _COORDINATION.match(letters, end)) and _distributes(chunks, relation, object, listed.end() - 2):
@@ -74,52 +78,12 @@ def _whole(chunks: Chunks, subject: int, relation: int, object: int, score: floa
         further.append(words(end, end := found.end()))
     if (opening := _OPENING.match(letters)) and opening.end() >= subject - 1 >= opening.end() - 1 and 0 not in context:
         further.append(words(*opening.span()))
-    modifiers = _MODIFIERS.match(letters, subject + 1, relation).end()  # type: ignore[union-attr]
     for phrase in phrases:
         yield Draft(words(subject, modifiers), words(relation, object), phrase, score, further, context)
-
-
-def _is_asserted(chunks: Chunks, subject: int, relation: int, object: int) -> bool:
-    """Not so "to win", nor a verb that may share an earlier one's negation."""
-    verbs = chunks.letters[relation:object].lstrip("R")
-    if _OPEN_CLAUSE.search(chunks.letters, subject, relation):
-        return False  # The verb is that of a clause in between.
-    if (
-        chunks.letters[object + 1 : object + 2] in ("V", "M")
-        and chunks.parse.words[chunks.bounds[object] - 1] in _OPENERS
-    ):
-        return False  # The object is the subject of a clause: "I think we won".
-    if verbs[:1] in ("V", "M"):
-        return True
-    passed = {chunks.parse.words[word] for word in chunks.words(subject, relation)}
-    is_governed = chunks.letters[relation - 1] == "I" or not passed.isdisjoint(grammar.NEGATIONS | grammar.QUANTIFIERS)
-    return verbs[:1] in ("n", "g") and not is_governed
 
 
 def _distributes(chunks: Chunks, relation: int, object: int, conjunction: int) -> bool:
     words = chunks.parse.words
     said = {words[word] for word in chunks.words(relation, object + 1)}
     is_and = words[chunks.bounds[conjunction]] in grammar.DISTRIBUTING
-    return is_and and said.isdisjoint(grammar.NEGATIONS | grammar.COLLECTIVE | {grammar.PARTITIVE})
-
-
-def _context(chunks: Chunks, subject: int, relation: int, object: int) -> Words | None:
-    """The stretches between commas that report or qualify the statement. None if it is itself a condition."""
-    letters, words, context = chunks.letters, chunks.parse.words, []
-    if letters.startswith(("VN", "MN")) and words[0] in grammar.AUXILIARIES | {"should"}:
-        words = ["if", *words[1:]]  # "Had she won"
-    for at, letter in enumerate("" if _QUALIFIERS.isdisjoint(words) else letters):
-        word = words[chunks.bounds[at]]
-        if word not in _QUALIFIERS or relation <= at < object or letter == "N":
-            continue
-        start = max(letters.rfind(mark, 0, at) for mark in ",:") + 1
-        end = min(place for mark in ",:" if (place := (letters + mark).find(mark, at)) >= 0)
-        if word in grammar.CONDITIONS and at < subject < end:
-            return None
-        if word in grammar.CONDITIONS or word in grammar.SOURCES:
-            context += chunks.words(at, min(end, subject) if at < subject else end)
-        elif at < subject and letter != "W":
-            context += chunks.words(start, at + 1)
-        elif start > subject and word in grammar.REPORTING and end - start <= 3:
-            context += chunks.words(start, end)
-    return sorted(set(context))
+    return is_and and said.isdisjoint(BINDING) and grammar.PARTITIVE not in said

@@ -14,6 +14,7 @@ Spans = list[tuple[int, int]]
 
 _PAIRED = {"``", "''", "-LRB-", "-RRB-"}
 _HYPHENATED = re.compile(r"(?:-[^\W\d]+)*")
+_QUOTATION = re.compile(r'(?:“|(?<![^\s(])"(?=\S))[^"”]*(["”]?)')
 PUNCTUATION = {",", ":", ".", "HYPH", "NFP", *_PAIRED}
 
 
@@ -74,7 +75,27 @@ def spell(draft: Draft, parse: Parse, id: str, origin: int, confidence: float) -
     return triple
 
 
+def mark_quotation(triple: Triple) -> None:
+    """A quotation's speaker may be in another sentence. Its marks then stand as the context."""
+    if triple.context or not ('"' in triple.sentence or "“" in triple.sentence):
+        return
+    offsets = triple.offsets
+    origin, said = offsets.sentence[0], offsets.relation or offsets.object
+    for quotation in _QUOTATION.finditer(triple.sentence):
+        start, end = origin + quotation.start(), origin + quotation.end()
+        if start < offsets.subject[0][0] < end and start < said[0][0] < end:
+            marks = [(start, start + 1), (end - 1, end)] if quotation[1] else [(start, start + 1)]
+            triple.context, offsets.context = f"{quotation[0][0]} {quotation[1]}".rstrip(), marks
+
+
 def _part(words: Words, parse: Parse, origin: int) -> tuple[str, Spans]:
+    if not words:
+        return "", []
+    first, last, tags = words[0], words[-1], parse.tags
+    if last - first == len(words) - 1 and PUNCTUATION.isdisjoint(tags[first : last + 1]):  # most are so
+        start, end = parse.starts[first], parse.ends[last]
+        if "-" not in parse.text[max(start - 1, 0) : end + 1]:
+            return parse.text[start:end], [(origin + start, origin + end)]
     texts, spans = [], []
     for start, end in spans_of(words, parse):
         texts.append(parse.text[start:end])
@@ -121,6 +142,7 @@ def _balanced(tags: list[str], first: int, last: int) -> tuple[int, int]:
     inside = tags[first:last]
     for opener, closer in (("``", "''"), ("-LRB-", "-RRB-")):
         if excess := inside.count(opener) - inside.count(closer):
-            last += excess > 0 and tags[last + 1 : last + 2] == [closer]
+            after = last + 1 + (tags[last + 1 : last + 2] in ([","], ["."]))  # as in “so,”
+            last = after if excess > 0 and tags[after : after + 1] == [closer] else last
             first -= excess < 0 and first > 0 and tags[first - 1] == opener
     return first, last
