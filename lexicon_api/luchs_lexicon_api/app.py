@@ -27,7 +27,7 @@ class Health(Struct):
 def application(operations: Sequence[Operation], policy: Policy, metrics: Metrics) -> FastAPI:
     """Serves the operations, its own health and metrics, and the description of them all."""
     operations = [*operations, *_about_itself(metrics)]
-    description = msgspec.json.encode(openapi.document(operations, policy))
+    description = msgspec.json.encode(openapi.document([each for each in operations if each.in_openapi], policy))
 
     async def describe(request: Request, body: None) -> bytes:
         return description

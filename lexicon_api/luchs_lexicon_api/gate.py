@@ -1,4 +1,4 @@
-"""What every request passes through: the Host check, its key, the rate limit, and the record of how it ended."""
+"""What every request passes through: the Host and origin checks, its key, the rate limit, and the metrics."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -70,6 +70,9 @@ class Gate:
         headers, hosts = dict(scope["headers"]), self._policy.hosts
         if hosts is not None and host_name(headers.get(b"host", b"").decode("latin-1")) not in hosts:
             raise Refusal(Code.unknown_host, "The Host header names another server. Add the name with --allow-host.")
+        # A browser sends no key unasked, so only a server without keys would obey another site's page.
+        if not self._policy.keys and scope["method"] not in ("GET", "HEAD") and _is_from_another_origin(headers):
+            raise Refusal(Code.forbidden, "A page from another origin sent this. Use the server's own page, at /.")
         address = scope["client"][0] if scope.get("client") else ""
         scope["user"] = caller = self._policy.keys.identify(headers.get(b"authorization", b""), address)
         if (route, scope["method"]) in self._open:
@@ -77,6 +80,13 @@ class Gate:
         if not self._limiter.admits(caller.identity):
             raise Refusal(Code.rate_limited, f"The limit is {self._limiter.rate:,} requests a second. Use batches.")
         caller.require(Role.READ)
+
+
+def _is_from_another_origin(headers: Mapping[bytes, bytes]) -> bool:
+    """By headers that no page can set, and that other clients leave out. The first also holds behind a proxy."""
+    if site := headers.get(b"sec-fetch-site"):
+        return site not in (b"same-origin", b"none")
+    return b"origin" in headers and headers[b"origin"].partition(b"://")[2] != headers.get(b"host")
 
 
 def host_name(host: str) -> str:

@@ -45,6 +45,7 @@ class Operation(Struct, kw_only=True):
     """That of each optional header."""
     role: Role = Role.READ
     media_type: str = "application/json"
+    in_openapi: bool = True
 
     def __post_init__(self) -> None:
         self.method = self.method or ("POST" if self.takes else "GET")

@@ -65,7 +65,11 @@ class ExtractionRoute:
             answer_example=Extraction([_FACT], []),
         )
 
-    async def _extract(self, request: Request, query: ExtractionQuery) -> bytes:
-        if (model := self.model) is None:
+    def served(self) -> Model:
+        if self.model is None:
             raise Refusal(Code.unavailable, "The server has no model. It needs --model, and a model in that folder.")
-        return await self._work.answer(query, partial(model.extract, assume_class=query.assume_class), Extraction)
+        return self.model
+
+    async def _extract(self, request: Request, query: ExtractionQuery) -> bytes:
+        extract = partial(self.served().extract, assume_class=query.assume_class)
+        return await self._work.answer(query, extract, Extraction)

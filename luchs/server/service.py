@@ -11,11 +11,13 @@ from luchs.indexes import Index
 from luchs.server.extraction import ExtractionRoute
 from luchs.server.jobs import JobRoutes
 from luchs.server.lexicons import SavedLexiconRoutes
+from luchs.server.quality import quality_operation
 from luchs.server.queueing import Queueing
 from luchs.server.reloading import Reloader, stamp
 from luchs.server.schedules import ScheduleRoutes
 from luchs.server.triples import DEFAULT_TRIPLES, TripleSettings, TriplesRoute
 from luchs.server.uploads import UploadRoute
+from luchs.server.web_page import page_operations
 from luchs_extractor.storage import MANIFEST
 from luchs_indexer.embedded.folder import HEAD
 from luchs_lexicon_api.app import application
@@ -76,10 +78,12 @@ class Service:
             *lexicons.operations(),
             *SavedLexiconRoutes(self._generations, lanes).operations(),
             self._extraction.operation(),
+            quality_operation(self._extraction.served, lanes),
             TriplesRoute(triples, policy.limits, lanes).operation(),
             UploadRoute(queueing).operation(),
             *JobRoutes(queueing).operations(),
             *ScheduleRoutes(queueing).operations(),
+            *page_operations(),
             readiness,
         ]
         self.app = application(operations, policy, metrics)
