@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from luchs_corpus.arrays import Bytes, Floats, Ints, Keys, bounds_of, owners, ranges
 from luchs_corpus.characters import (
@@ -20,6 +19,7 @@ from luchs_corpus.characters import (
     CodePoints,
     code_points,
 )
+from luchs_corpus.kernels import kernel
 from luchs_corpus.sentences import sentence_ends
 
 _COMMA, _POINT, _ZERO, _MINUS = map(ord, ",.0-")
@@ -92,14 +92,14 @@ def _tokenise(texts: Sequence[str], text_of_sentence: Ints, ends: Ints) -> Token
     )
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def mix(key: np.uint64, other: np.uint64) -> np.uint64:
     """The key of a sequence, from the key of its beginning and its next element."""
     key = (key ^ other) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(1)
     return key ^ (key >> np.uint64(29))
 
 
-@njit(cache=True)
+@kernel()
 def _cut(points: CodePoints, kinds: Bytes, sentence_ends: Ints) -> tuple[Ints, Ints, Ints]:
     bounds = np.zeros(len(sentence_ends) + 1, np.int64)
     starts, ends = np.empty(len(points), np.int64), np.empty(len(points), np.int64)
@@ -125,7 +125,7 @@ def _cut(points: CodePoints, kinds: Bytes, sentence_ends: Ints) -> tuple[Ints, I
     return bounds, starts[:count], ends[:count]
 
 
-@njit(cache=True)
+@kernel()
 def _describe(
     points: CodePoints, kinds: Bytes, folded: CodePoints, starts: Ints, ends: Ints
 ) -> tuple[Keys, Keys, Keys, Bytes, Floats]:
@@ -156,7 +156,7 @@ def _describe(
     return words, suffixes, shapes, first_kinds, numbers
 
 
-@njit(cache=True)
+@kernel()
 def _number(points: CodePoints, folded: CodePoints, start: int, end: int) -> float:
     """The number that a token starts with."""
     number, fraction = 0.0, 0.0

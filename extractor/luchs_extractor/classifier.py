@@ -2,9 +2,9 @@
 
 import numpy as np
 from msgspec import Struct
-from numba import njit
 
 from luchs_corpus.arrays import Floats, Ints, bounds_of, distinct, sigmoid
+from luchs_corpus.kernels import kernel
 from luchs_extractor.document_features import KIND_BITS, KINDS, Bag, Kind, document_features
 from luchs_extractor.documents import Documents
 from luchs_extractor.tables import ABSENT, KeyTable, Rows
@@ -77,7 +77,7 @@ def evidence(scores: Floats, intercepts: Floats) -> Floats:
     return np.column_stack([best, best - second, np.ones(len(scores))])
 
 
-@njit(cache=True)
+@kernel()
 def _add_product(
     scores: Floats, bounds: Ints, features: Ints, values: Floats, weight_bounds: Ints, classes: Ints, weights: Floats
 ) -> None:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from luchs_corpus.arrays import Bytes, Flags, Floats, Ints
+from luchs_corpus.kernels import kernel
 
 LABELS = "OBI"
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -47,7 +47,7 @@ class Lattice:
         self.marginals = _marginals(bounds, self.ahead, self.steps)
 
     def best_labels(self) -> Bytes:
-        return _viterbi(self.bounds, self.scores, self.transitions)
+        return _viterbi(self.bounds, self.scores.astype(np.float64), self.transitions)
 
     def best_spans(self) -> Spans:
         """The spans of the most probable label sequences."""
@@ -64,7 +64,7 @@ class Lattice:
         return Spans(attributes, starts, ends, _span_probabilities(*lattice, sentences, attributes, starts, ends))
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _onward(ahead: Floats, steps: Floats, token: int, label: int, attribute: int) -> float:
     """The weight of all ways to label the sentence from this token on, after `label`."""
     weight: float = (
@@ -75,7 +75,7 @@ def _onward(ahead: Floats, steps: Floats, token: int, label: int, attribute: int
     return weight
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _look_ahead(bounds: Ints, ahead: Floats, steps: Floats) -> None:
     """The backward pass: each label's own weight becomes its share of the weight of the rest of the sentence."""
     for sentence in range(len(bounds) - 1):
@@ -97,7 +97,7 @@ def _look_ahead(bounds: Ints, ahead: Floats, steps: Floats) -> None:
                 ahead[token, INSIDE, attribute] = inside * scale
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _marginals(bounds: Ints, ahead: Floats, steps: Floats) -> Floats:
     marginals = ahead.copy()
     for sentence in range(len(bounds) - 1):
@@ -115,14 +115,14 @@ def _marginals(bounds: Ints, ahead: Floats, steps: Floats) -> Floats:
     return marginals
 
 
-@njit(cache=True, inline="always", error_model="numpy")
+@kernel(inline="always", error_model="numpy")
 def _goes_inside(ahead: Floats, steps: Floats, token: int, after: int, attribute: int) -> float:
     """The probability that a token is INSIDE, given the label before it."""
     weight: float = steps[after, INSIDE, attribute] * ahead[token, INSIDE, attribute]
     return weight / _onward(ahead, steps, token, after, attribute)
 
 
-@njit(cache=True, error_model="numpy")
+@kernel(error_model="numpy")
 def _span_probabilities(
     bounds: Ints,
     marginals: Floats,
@@ -150,7 +150,7 @@ def _span_probabilities(
     return probabilities
 
 
-@njit(cache=True)
+@kernel()
 def _possible_spans(bounds: Ints, marginals: Floats, floor: float) -> Ints:
     """Spans none of whose tokens rules them out, as a flat list of sentence, attribute, start and end."""
     found = []
@@ -167,11 +167,11 @@ def _possible_spans(bounds: Ints, marginals: Floats, floor: float) -> Ints:
     return np.array(found, np.int64)
 
 
-@njit(cache=True)
-def _viterbi(bounds: Ints, scores: Floats, transitions: Floats) -> Bytes:
-    tokens, _, attributes = scores.shape
-    labels, came_from = np.empty((tokens, attributes), np.uint8), np.empty(scores.shape, np.uint8)
-    best = scores.astype(np.float64)
+@kernel()
+def _viterbi(bounds: Ints, best: Floats, transitions: Floats) -> Bytes:
+    """`best` starts as the tokens' scores, and ends as those of the best paths to them."""
+    tokens, _, attributes = best.shape
+    labels, came_from = np.empty((tokens, attributes), np.uint8), np.empty(best.shape, np.uint8)
     for sentence in range(len(bounds) - 1):
         start, last = bounds[sentence], bounds[sentence + 1] - 1
         for token in range(start + 1, last + 1):
@@ -193,13 +193,13 @@ def _viterbi(bounds: Ints, scores: Floats, transitions: Floats) -> Bytes:
     return labels
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def _best_of(outside: float, begin: float, inside: float) -> tuple[int, float]:
     top = max(outside, begin, inside)
     return OUTSIDE if outside == top else BEGIN if begin == top else INSIDE, top
 
 
-@njit(cache=True)
+@kernel()
 def _labelled_spans(bounds: Ints, labels: Bytes) -> Ints:
     """A flat list of sentence, attribute, start and end."""
     found = []

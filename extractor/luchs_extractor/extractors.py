@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
-from numba import njit
 
 from luchs_corpus.arrays import Bytes, Floats, Ints, Keys, bounds_of
+from luchs_corpus.kernels import kernel
 from luchs_corpus.tokens import Tokens
 from luchs_extractor.decoding import Lattice, Spans
 from luchs_extractor.features import featuriser
@@ -56,7 +56,7 @@ class Extractors(Struct):
             yield spans._replace(starts=positions[spans.starts], ends=positions[spans.ends - 1] + 1)
 
 
-@njit(cache=True)
+@kernel()
 def _feature_scores(features: Ints, bounds: Ints, columns: Ints, weights: Floats, biases: Floats) -> Floats:
     flat_biases = biases.ravel()
     scores = np.empty((len(features), biases.size))
@@ -72,7 +72,7 @@ def _feature_scores(features: Ints, bounds: Ints, columns: Ints, weights: Floats
     return scores.reshape(len(features), biases.shape[0], biases.shape[1])
 
 
-@njit(cache=True)
+@kernel()
 def _add_mark_scores(scores: Floats, marks: Bytes, attributes: Ints, weights: Floats) -> None:
     for token in range(len(marks)):
         for column, attribute in enumerate(attributes):

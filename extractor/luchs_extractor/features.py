@@ -10,12 +10,12 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from luchs_corpus.arrays import Flags, Ints, Keys
 from luchs_corpus.characters import DIGIT, UPPER
+from luchs_corpus.kernels import kernel
 from luchs_corpus.tokens import SUFFIX_LENGTH, mix
 from luchs_extractor.documents import Documents
 from luchs_extractor.grouping import combined
@@ -179,7 +179,7 @@ def featuriser(recipe: str, parser: str | None = None) -> Featuriser:
     return Featuriser(TEMPLATES[recipe] + (PARSER_TEMPLATES[recipe] if parser else ()))
 
 
-@njit(cache=True)
+@kernel()
 def _salt(keys: Keys) -> None:
     """Keep different traits' keys apart, so that one table can number them all."""
     for trait in range(len(keys)):
@@ -188,7 +188,7 @@ def _salt(keys: Keys) -> None:
             keys[trait, token] = mix(salt, keys[trait, token]) if keys[trait, token] else np.uint64(0)
 
 
-@njit(cache=True)
+@kernel()
 def _features(bounds: Ints, key_numbers: Ints, slots: Ints, stride: int) -> Ints:
     features = np.full((key_numbers.shape[1], len(slots)), ABSENT, np.int32)
     for sentence in range(len(bounds) - 1):

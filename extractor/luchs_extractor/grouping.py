@@ -1,9 +1,9 @@
 """Statistics within groups of rows, given back for each row."""
 
 import numpy as np
-from numba import njit
 
 from luchs_corpus.arrays import Floats, Ints, Keys
+from luchs_corpus.kernels import kernel
 from luchs_corpus.tokens import mix
 from luchs_extractor.tables import ABSENT, slot_of
 
@@ -50,13 +50,13 @@ class Groups:
         return ranks
 
 
-@njit(cache=True)
+@kernel()
 def _mix_in(keys: Keys, column: Keys) -> None:
     for row in range(len(keys)):
         keys[row] = mix(keys[row], column[row])
 
 
-@njit(cache=True)
+@kernel()
 def _number(keys: Keys) -> tuple[Ints, Ints]:
     """A group is numbered by its first row."""
     size = 16

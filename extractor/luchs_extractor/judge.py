@@ -7,10 +7,10 @@ then sets that opinion against the candidate's rivals and the value's history.
 
 import numpy as np
 from msgspec import Struct
-from numba import njit
 from numpy.typing import NDArray
 
 from luchs_corpus.arrays import Flags, Floats, Ints, Keys, sigmoid
+from luchs_corpus.kernels import kernel
 from luchs_extractor.candidates import Candidates
 from luchs_extractor.grouping import Groups, combined
 from luchs_extractor.tables import KeyTable
@@ -139,7 +139,7 @@ def _overlaps(candidates: Candidates, chances: Floats) -> Floats:
     return _sum_overlaps(order, candidates.attributes, candidates.starts, candidates.ends, chances)
 
 
-@njit(cache=True)
+@kernel()
 def _sum_overlaps(order: Ints, attributes: Ints, starts: Ints, ends: Ints, chances: Floats) -> Floats:
     """For each span: the chances of its attribute's spans around, within and across it; and how many beat it."""
     sums = np.zeros((4, len(order)))
@@ -154,12 +154,12 @@ def _sum_overlaps(order: Ints, attributes: Ints, starts: Ints, ends: Ints, chanc
     return sums
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def slot_of_clue(clue: np.uint32, kin: np.uint64, size: int) -> np.uint64:
     return ((np.uint64(clue) ^ kin) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(36)) & np.uint64(size - 1)
 
 
-@njit(cache=True)
+@kernel()
 def _sum_weights(weights: Floats, clues: NDArray[np.uint32], kin: Keys) -> Floats:
     sums = np.zeros(len(clues))
     for row in range(len(clues)):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
-from numba import njit
 
 from luchs_corpus.arrays import Bytes, Floats, Ints, Keys, bounds_of, distinct
+from luchs_corpus.kernels import kernel
 from luchs_corpus.tokens import Tokens
 from luchs_extractor.phrases import find_mentions
 from luchs_extractor.tables import KeyTable
@@ -79,7 +79,7 @@ class Marker(Struct):
         return marks
 
 
-@njit(cache=True)
+@kernel()
 def _mark_phrases(
     marks: Bytes, starts: Ints, ends: Ints, phrases: Ints, bounds: Ints, columns: Ints, phrase_marks: Bytes
 ) -> None:
@@ -92,7 +92,7 @@ def _mark_phrases(
             marks[ends[mention] - 1, column] |= ENDS
 
 
-@njit(cache=True)
+@kernel()
 def _mark_numbers(marks: Bytes, numbers: Floats, gaussians: Floats) -> None:
     for token, number in enumerate(numbers):
         if np.isnan(number):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from luchs_corpus.arrays import Bytes, Ints, Keys, bounds_of, ranges
 from luchs_corpus.characters import PUNCTUATION
+from luchs_corpus.kernels import kernel
 from luchs_corpus.tokens import Tokens, mix, tokenise_phrases
 from luchs_extractor.tables import ABSENT, KeyTable, slot_of
 
@@ -46,10 +46,10 @@ def keys_of_spans(tokens: Tokens, of_tokens: Keys, starts: Ints, ends: Ints) -> 
 def find_mentions(tokens: Tokens, beginnings: KeyTable) -> Mentions:
     """Every run of tokens, within a sentence, whose key is in the table."""
     found = _find(tokens.bounds, tokens.words, tokens.kinds, beginnings.keys, beginnings.slots)
-    return Mentions(found[0::3], found[1::3], found[2::3])
+    return Mentions(*found.reshape(-1, 3).T.copy())
 
 
-@njit(cache=True)
+@kernel()
 def _running_keys(bounds: Ints, words: Keys, kinds: Bytes) -> Keys:
     keys = np.empty_like(words)
     for phrase in range(len(bounds) - 1):
@@ -61,7 +61,7 @@ def _running_keys(bounds: Ints, words: Keys, kinds: Bytes) -> Keys:
     return keys
 
 
-@njit(cache=True)
+@kernel()
 def _find(bounds: Ints, words: Keys, kinds: Bytes, keys: Keys, slots: Ints) -> Ints:
     found = []
     for sentence in range(len(bounds) - 1):

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
-from numba import njit
 
 from luchs_corpus.arrays import Flags, Floats, Ints, Keys, bounds_of
+from luchs_corpus.kernels import kernel
 
 ABSENT = -1
 
@@ -42,7 +42,7 @@ class Rows(Struct):
         return cls(bounds.astype(np.int32), columns[order].astype(np.int32), values[order])
 
 
-@njit(cache=True, inline="always")
+@kernel(inline="always")
 def slot_of(keys: Keys, slots: Ints, key: np.uint64) -> np.uint64:
     """Where the key's number is, or would be, in an open-addressed hash table."""
     last = np.uint64(len(slots) - 1)
@@ -52,7 +52,7 @@ def slot_of(keys: Keys, slots: Ints, key: np.uint64) -> np.uint64:
     return slot
 
 
-@njit(cache=True)
+@kernel()
 def _fill_slots(keys: Keys) -> Ints:
     size = 16
     while size < 4 * len(keys):
@@ -63,7 +63,7 @@ def _fill_slots(keys: Keys) -> Ints:
     return slots
 
 
-@njit(cache=True)
+@kernel()
 def _find_all(keys: Keys, slots: Ints, wanted: Keys) -> Ints:
     numbers = np.empty(len(wanted), np.int32)
     for at, key in enumerate(wanted):

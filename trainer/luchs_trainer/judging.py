@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct, structs
-from numba import njit
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from luchs_corpus.arrays import Flags, Floats, Ints, Keys, bounds_of, distinct, sigmoid
+from luchs_corpus.kernels import kernel
 from luchs_extractor.candidates import Candidates
 from luchs_extractor.grouping import Groups
 from luchs_extractor.judge import (
@@ -144,7 +144,7 @@ def _memorise(pool: _Pool, kin: Keys, values: KeyTable) -> Memory:
     return Memory(weights, values, np.array(history, np.float32).T)
 
 
-@njit(cache=True)
+@kernel()
 def _descend(
     weights: Floats, clues: NDArray[np.uint32], kin: Keys, priors: Floats, right: Flags, order: Ints, steps: Floats
 ) -> None:
