@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 from luchs.cli import crawl, evaluate, jobs, lexicons, lists, models, ontology, records, schedules, serve, triples
+from luchs.cli.examples import show_examples
 from luchs.cli.options import typer_app
+from luchs.cli.saved_lexicons import lexicon
 from luchs.output import printable
 from luchs_corpus.errors import LuchsError, explained
 
@@ -18,6 +20,7 @@ app.command()(records.read)
 app.add_typer(lists.lists, name="lists")
 app.command()(crawl.crawl)
 app.command(cls=lexicons.ExpandCommand)(lexicons.expand)
+app.add_typer(lexicon, name="lexicon")
 app.command()(models.train)
 app.command()(models.classify)
 app.command()(models.extract)
@@ -47,6 +50,9 @@ def _luchs(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     pass
+
+
+show_examples(app)
 
 
 def main() -> None:
