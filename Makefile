@@ -11,6 +11,12 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev,spacy]'
+	touch $@ .venv/core-installed
+
+# The demo needs neither the tests' tools nor a parser.
+.venv/core-installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
 	touch $@
 
 # The report's test drives Chromium, and is skipped where that is missing and cannot be installed.
@@ -25,7 +31,7 @@ servers: install
 parser: install
 	$(BIN)/python tests/spacy_model.py
 
-demo: install
+demo: .venv/core-installed
 	$(BIN)/luchs demo
 
 stack: servers
