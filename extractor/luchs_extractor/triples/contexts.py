@@ -16,6 +16,7 @@ from luchs_extractor.triples.phrases import is_aside, phrase
 from luchs_extractor.triples.triple import Words
 
 _DESCRIPTIONS = ("relcl", "acl")
+_OPENERS = ("mark", "case", "advmod", "prep")
 _CUES = MAY_OPEN_A_CONDITION | grammar.SOURCES | grammar.HEDGES | grammar.DENIALS | grammar.REPORTING
 
 
@@ -56,11 +57,12 @@ def is_run_on(parse: Parse, clause: int) -> bool:
 
 def _is_condition(parse: Parse, verb: int) -> bool:
     """ "If she wins", "in case she wins", or "had she won"."""
-    words, subjects = parse.words, parse.dependents(verb, *SUBJECTS)
-    for child in parse.dependents(verb, "mark", "case", "advmod", "prep"):
-        if child < verb and words[child] in MAY_OPEN_A_CONDITION and opens_a_condition(parse, child):
-            return bool(subjects) or words[child] not in grammar.TIMES
-    if parse.labels[verb] != "advcl" or not subjects:
+    words, labels = parse.words, parse.labels
+    for child in parse.children[verb]:
+        may_open = words[child] in MAY_OPEN_A_CONDITION and child < verb and labels[child] in _OPENERS
+        if may_open and opens_a_condition(parse, child):
+            return words[child] not in grammar.TIMES or bool(parse.dependents(verb, *SUBJECTS))
+    if labels[verb] != "advcl" or not (subjects := parse.dependents(verb, *SUBJECTS)):
         return False
     first = min([verb, *parse.dependents(verb, "aux", "auxpass")])
     return first < subjects[0] and (first != verb or words[verb] in grammar.AUXILIARIES)
@@ -70,8 +72,9 @@ def _qualifies(parse: Parse, word: int) -> bool:
     """Whether it gives a condition, a source or a doubt for the clause that it hangs from."""
     label = parse.labels[word]
     if label == "prep":
-        is_denial = word < parse.heads[word] and bool(denials_of(parse, word))  # "At no time"
-        return is_denial or any(parse.words[case] in grammar.SOURCES for case in parse.dependents(word, "case"))
+        if word < parse.heads[word] and denials_of(parse, word):  # "At no time"
+            return True
+        return not grammar.SOURCES.isdisjoint(map(parse.words.__getitem__, parse.dependents(word, "case")))
     if label == "advmod":
         return parse.words[word] in grammar.HEDGES or any(
             _is_condition(parse, each) for each in parse.dependents(word, "advcl")

@@ -39,14 +39,16 @@ class Pairs(Struct):
 
 def pairs_of(sentences: Sequence[Chunks], next_to_a_verb: bool) -> Pairs:
     """Those with a verb between them; or only those whose object is the first phrase after it."""
-    found = []
+    found: list[int] = []
     for number, chunks in enumerate(sentences):
         letters = chunks.letters
         nouns = [at for at, letter in enumerate(letters) if letter == NOUN_PHRASE]
         for match in (_AFTER_A_VERB if next_to_a_verb else _LATER_THAN_A_VERB).finditer(letters):
             verb, end = match.span()
             for object in [end - 1] if next_to_a_verb else [at for at in nouns if verb < at < end]:
-                found += [(number, at, object) for at in nouns if object - LONGEST_GAP <= at < verb]
+                for at in nouns:
+                    if object - LONGEST_GAP <= at < verb:
+                        found += number, at, object
     return Pairs(*np.array(found, np.int64).reshape(-1, 3).T)
 
 
@@ -64,7 +66,7 @@ def features_of(sentences: Sequence[Chunks], pairs: Pairs) -> Ints:
     here = ranges(firsts + pairs.subjects + 1, firsts + pairs.objects)
 
     def count(wanted: bytes, start: Ints, end: Ints) -> Ints:
-        totals = bounds_of(np.isin(letters, list(wanted)))
+        totals = bounds_of(np.bincount(list(wanted), minlength=128)[letters])
         counts: Ints = np.minimum(totals[end] - totals[start], 3)
         return counts
 

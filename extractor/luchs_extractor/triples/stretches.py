@@ -1,6 +1,7 @@
 """With no parse, whether a statement is asserted and by whom, from the stretches between commas around it."""
 
 import re
+from bisect import bisect_right
 
 from luchs_corpus import grammar
 from luchs_extractor.triples.chunks import Chunks
@@ -68,9 +69,10 @@ def context_of(chunks: Chunks, subject: int, relation: int, object: int) -> Word
         and _CLAUSE.match(letters, subject)
     ):
         context += chunks.words(_stretch(chunks, subject)[0], subject)  # "Tom dreamt he won"
-    for at, letter in enumerate("" if _QUALIFIERS.isdisjoint(words) else letters):
-        place = chunks.bounds[at + 1] - 1
-        if (word := words[place]) not in _QUALIFIERS or relation <= at <= object:
+    for place in [] if _QUALIFIERS.isdisjoint(words) else [at for at, word in enumerate(words) if word in _QUALIFIERS]:
+        at = bisect_right(chunks.bounds, place) - 1
+        word, letter = words[place], letters[at]
+        if relation <= at <= object or place + 1 != chunks.bounds[at + 1]:
             continue
         start, end = _stretch(chunks, at)
         opens_a_clause = word in grammar.CONDITIONS or _CLAUSE.match(letters, at + 1)

@@ -74,7 +74,7 @@ def _whole(chunks: Chunks, subject: int, relation: int, object: int, score: floa
         end = listed.end()
     phrases = [words(each, each + 1) for each in objects] if len(objects) > 1 else [words(object, end)]
     further = []
-    while (found := _FURTHER.match(letters, end)) and not set(context) & set(words(*found.span())):
+    while (found := _FURTHER.match(letters, end)) and not (context and set(context) & set(words(*found.span()))):
         further.append(words(end, end := found.end()))
     if (opening := _OPENING.match(letters)) and opening.end() >= subject - 1 >= opening.end() - 1 and 0 not in context:
         further.append(words(*opening.span()))

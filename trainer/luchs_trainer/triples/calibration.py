@@ -21,10 +21,12 @@ def calibrate(model: TripleModel, engine: str, true: Sequence[Parse], guessed: S
     clues, right = judged_drafts(model, engine, true, guessed)
     if len(set(right.tolist())) < 2:
         raise NothingToLearnError("The treebank gives too few triples to calibrate on. Give one of 1,000 sentences.")
-    weights: list[float] = (
-        LogisticRegression(fit_intercept=False, max_iter=1000).fit(clues, right).coef_[0].round(3).tolist()
-    )
+    weights: list[float] = regression().fit(clues, right).coef_[0].round(3).tolist()
     return weights
+
+
+def regression() -> LogisticRegression:
+    return LogisticRegression(fit_intercept=False, max_iter=1000)  # The first clue is always 1.
 
 
 def judged_drafts(
