@@ -50,6 +50,7 @@ services:
       LUCHS_MODEL: /var/lib/luchs/models/default
       LUCHS_LEXICON_API: http://api:8000
       LUCHS_READ_KEYS: ${WORKER_KEY:?see .env.example},${LUCHS_READ_KEYS:-}
+      LUCHS_WRITE_KEYS: ${LUCHS_WRITE_KEYS:-}
       LUCHS_ADMIN_KEYS: ${LUCHS_ADMIN_KEYS:?see .env.example}
     healthcheck:
       <<: *checks

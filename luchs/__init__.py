@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from luchs.open_triples import train_triples as train_triples
     from luchs.open_triples import triples as triples
     from luchs.reading import read as read
+    from luchs.saved_lexicons import SavedLexicons as SavedLexicons
+    from luchs.saved_lexicons import open_lexicons as open_lexicons
     from luchs.training import train as train
     from luchs_corpus.errors import LuchsError as LuchsError
     from luchs_corpus.records import PhraseList as PhraseList
@@ -37,6 +39,8 @@ if TYPE_CHECKING:
     from luchs_extractor.facts import Fact as Fact
     from luchs_extractor.triples.triple import Triple as Triple
     from luchs_indexer.queries import Expansion as Expansion
+    from luchs_indexer.saved import LexiconSummary as LexiconSummary
+    from luchs_indexer.saved import SavedLexicon as SavedLexicon
     from luchs_indexer.tiers import Tiers as Tiers
     from luchs_trainer.evaluation.scores import Evaluation as Evaluation
     from luchs_trainer.ontology import Cluster as Cluster
@@ -61,6 +65,8 @@ _HOMES = {
     "triples": "luchs.open_triples",
     "train_triples": "luchs.open_triples",
     "read": "luchs.reading",
+    "SavedLexicons": "luchs.saved_lexicons",
+    "open_lexicons": "luchs.saved_lexicons",
     "train": "luchs.training",
     "LuchsError": "luchs_corpus.errors",
     "PhraseList": "luchs_corpus.records",
@@ -72,6 +78,8 @@ _HOMES = {
     "Fact": "luchs_extractor.facts",
     "Triple": "luchs_extractor.triples.triple",
     "Expansion": "luchs_indexer.queries",
+    "LexiconSummary": "luchs_indexer.saved",
+    "SavedLexicon": "luchs_indexer.saved",
     "Tiers": "luchs_indexer.tiers",
     "Cluster": "luchs_trainer.ontology",
     "Evaluation": "luchs_trainer.evaluation.scores",

@@ -24,8 +24,9 @@ class Index:
 
     def __init__(self, location: str | Path) -> None:
         self.location = shown_location(location)
-        self._api = str(location) if str(location).lower().startswith(("http://", "https://")) else None
-        self._store = None if self._api else open_store(location)
+        self.api = str(location) if str(location).lower().startswith(("http://", "https://")) else None
+        """The URL, if it is a lexicon API."""
+        self._store = None if self.api else open_store(location)
         self._pinned: Lexicons | None = None
 
     def expand(
@@ -38,15 +39,15 @@ class Index:
         evidence: bool = False,
     ) -> Expansion:
         """The phrases most like the seeds, and unlike `not_`, best first. `evidence` adds the lists behind each."""
-        return self._answers.expand([Query(_phrases(seeds), top, _phrases(not_), ranking, evidence)])[0]
+        return self._answers.expand([Query(as_phrases(seeds), top, as_phrases(not_), ranking, evidence)])[0]
 
     def tiers(
         self, seeds: Iterable[str], count: int = DEFAULT_TIERS, *, thresholds: Sequence[float] | None = None
     ) -> Tiers:
         """The paper's lexicons for these seeds, from the most precise to the widest."""
-        return self._answers.tiers([TierQuery(_phrases(seeds), count, None if thresholds is None else [*thresholds])])[
-            0
-        ]
+        return self._answers.tiers(
+            [TierQuery(as_phrases(seeds), count, None if thresholds is None else [*thresholds])]
+        )[0]
 
     def stats(self) -> Stats:
         return self._answers.stats()
@@ -93,10 +94,10 @@ class Index:
 
     def lexicons(self, generation: int | None = None) -> Lexicons:
         """A source that keeps to one generation, by default the one published now."""
-        if self._api:
+        if self.api:
             from luchs_lexicon_api.client import RemoteLexicons
 
-            return RemoteLexicons(self._api, generation)
+            return RemoteLexicons(self.api, generation)
         store = self._lists.snapshot(generation)
         return StoreLexicons(store, f"the index {self.location}, generation {store.generation}")
 
@@ -145,5 +146,5 @@ def _held(source: ListSource) -> Iterable[PhraseList]:
     return (source if isinstance(source, Index) else Index(source)).export()
 
 
-def _phrases(given: Iterable[str]) -> list[str]:
+def as_phrases(given: Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)

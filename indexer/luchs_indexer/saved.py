@@ -27,6 +27,8 @@ class Draft(Struct, omit_defaults=True, forbid_unknown_fields=True):
     accepted: list[str] | None = None
     rejected: list[str] | None = None
     top: int | None = None
+    keep: bool = False
+    """Whether `accepted` and `rejected` add to the earlier ones, and do not replace them."""
 
 
 class Review(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -78,11 +80,11 @@ def checked_name(name: str) -> str:
 def drafted(name: str, draft: Draft, old: SavedLexicon | None) -> SavedLexicon:
     """With the draft's choices; its phrases are still the old ones."""
     old = old or SavedLexicon(name=name, generation=0, updated=_now(), unknown=[], weak=False, phrases=[])
-    seeds = _tidy(draft.seeds)
-    rejected = None if draft.rejected is None else _tidy(draft.rejected)
-    accepted = _without(old.accepted, rejected or []) if draft.accepted is None else _tidy(draft.accepted)
-    if rejected is None:
-        rejected = _without(old.rejected, seeds + accepted)
+    seeds, accepted, rejected = (_tidy(each or []) for each in (draft.seeds, draft.accepted, draft.rejected))
+    if draft.keep or draft.accepted is None:
+        accepted = _tidy(_without(old.accepted, rejected) + accepted)
+    if draft.keep or draft.rejected is None:
+        rejected = _tidy(_without(old.rejected, seeds + accepted) + rejected)
     top = old.top if draft.top is None else draft.top
     return _checked(structs.replace(old, seeds=seeds, accepted=_without(accepted, seeds), rejected=rejected, top=top))
 

@@ -33,16 +33,74 @@ class _TooLarge(SettingError):
     """A request, or its answer, is past the server's limits."""
 
 
-class RemoteLexicons:
+class Api:
+    """Requests to one server, which are repeated while it is away."""
+
+    def __init__(self, url: str) -> None:
+        self.url = checked_url(url)
+        self._pin: dict[str, int | str] = {}
+
+    def _ask(self, path: str, body: bytes | None, kind: type[Answer], patience: float, method: str = "") -> Answer:
+        response = self._persist(path, body, patience, method or ("GET" if body is None else "POST"))
+        if not response.is_success:
+            raise self._refusal(response)
+        try:
+            return msgspec.json.decode(response.content, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise StoreError(f"{self.url} does not answer like a lexicon API. Check --index.") from None
+
+    def _persist(self, path: str, body: bytes | None, patience: float, method: str) -> httpx.Response:
+        """Ask until there is a response that asking again would not change. Any request is safe to repeat."""
+        http = _connections(os.getpid())
+        pause, deadline = FIRST_PAUSE, math.inf
+        while True:
+            try:
+                response = http.request(method, self.url + path, params=self._pin, content=body, headers=_headers())
+            except httpx.RequestError as error:
+                cause, asked_pause = str(error) or type(error).__name__, 0
+            else:
+                if response.status_code != HTTPStatus.TOO_MANY_REQUESTS and not response.is_server_error:
+                    return response
+                retry_after = response.headers.get("retry-after", "")
+                cause, asked_pause = message_of(response), int(retry_after) if retry_after.isdecimal() else 0
+            now = time.monotonic()
+            deadline = min(deadline, now + patience)
+            if now >= deadline:
+                raise UnavailableError(
+                    f"The lexicon API at {self.url} is still unavailable after {patience:g} s: {cause.rstrip('.')}. "
+                    "Check --index and the server, then run the command again."
+                )
+            # Random, so that the workers of one run do not all come back at once.
+            time.sleep(min(asked_pause + pause * random.uniform(0.5, 1), deadline - now))
+            pause = min(2 * pause, LONGEST_PAUSE)
+
+    def _refusal(self, response: httpx.Response) -> Exception:
+        message = message_of(response)
+        match response.status_code:
+            case HTTPStatus.UNPROCESSABLE_ENTITY:
+                return SettingError(message)
+            case HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+                return _TooLarge(message)
+            case HTTPStatus.UNAUTHORIZED | HTTPStatus.FORBIDDEN:
+                return SettingError(f"The lexicon API at {self.url} needs a valid key. Set LUCHS_API_KEY to one.")
+            case HTTPStatus.GONE:
+                return StoreError(
+                    f"The lexicon API at {self.url} no longer has generation {self._pin.get('generation')}. "
+                    "Run the command again, to use the current one."
+                )
+        return StoreError(f"{self.url} does not answer like a lexicon API: {message.rstrip('.')}. Check --index.")
+
+
+class RemoteLexicons(Api):
     """Keeps to `generation`, or else to the one that is current when it is made.
 
     It holds neither a connection nor the key, so it can be pickled and forked: each process uses its own.
     """
 
     def __init__(self, url: str, generation: int | None = None) -> None:
-        self.url = checked_url(url)
-        self._pin: dict[str, int | str] = {} if generation is None else {"generation": generation}
-        self._stats = self._ask("/v1/stats", None, ServiceStats, min(_patience(), FIRST_PATIENCE))
+        super().__init__(url)
+        self._pin = {} if generation is None else {"generation": generation}
+        self._stats = self._ask("/v1/stats", None, ServiceStats, first_patience())
         # A number alone would also fit another index that has taken this one's place.
         self._pin = {"generation": self.generation, "fingerprint": self.fingerprint}
 
@@ -73,7 +131,7 @@ class RemoteLexicons:
         limits = self._stats.limits
         run: list[Raw] = []
         size = len(_EMPTY_BATCH)
-        for query in map(_encoded, queries):
+        for query in map(encoded, queries):
             if run and (len(run) == limits.batch or size + len(query) > limits.body_bytes):
                 yield run
                 run, size = [], len(_EMPTY_BATCH)
@@ -90,56 +148,6 @@ class RemoteLexicons:
             if not (half := len(run) // 2):
                 raise
             return self._answers(path, run[:half], kind) + self._answers(path, run[half:], kind)
-
-    def _ask(self, path: str, body: bytes | None, kind: type[Answer], patience: float) -> Answer:
-        response = self._persist(path, body, patience)
-        if not response.is_success:
-            raise self._refusal(response)
-        try:
-            return msgspec.json.decode(response.content, type=kind)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            raise StoreError(f"{self.url} does not answer like a lexicon API. Check --index.") from None
-
-    def _persist(self, path: str, body: bytes | None, patience: float) -> httpx.Response:
-        """Ask until there is a response that asking again would not change. No request has side effects."""
-        http, method = _connections(os.getpid()), "GET" if body is None else "POST"
-        pause, deadline = FIRST_PAUSE, math.inf
-        while True:
-            try:
-                response = http.request(method, self.url + path, params=self._pin, content=body, headers=_headers())
-            except httpx.RequestError as error:
-                cause, asked_pause = str(error) or type(error).__name__, 0
-            else:
-                if response.status_code != HTTPStatus.TOO_MANY_REQUESTS and not response.is_server_error:
-                    return response
-                retry_after = response.headers.get("retry-after", "")
-                cause, asked_pause = _message(response), int(retry_after) if retry_after.isdecimal() else 0
-            now = time.monotonic()
-            deadline = min(deadline, now + patience)
-            if now >= deadline:
-                raise UnavailableError(
-                    f"The lexicon API at {self.url} is still unavailable after {patience:g} s: {cause.rstrip('.')}. "
-                    "Check --index and the server, then run the command again."
-                )
-            # Random, so that the workers of one run do not all come back at once.
-            time.sleep(min(asked_pause + pause * random.uniform(0.5, 1), deadline - now))
-            pause = min(2 * pause, LONGEST_PAUSE)
-
-    def _refusal(self, response: httpx.Response) -> Exception:
-        message = _message(response)
-        match response.status_code:
-            case HTTPStatus.UNPROCESSABLE_ENTITY:
-                return SettingError(message)
-            case HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-                return _TooLarge(message)
-            case HTTPStatus.UNAUTHORIZED | HTTPStatus.FORBIDDEN:
-                return SettingError(f"The lexicon API at {self.url} needs a valid key. Set LUCHS_API_KEY to one.")
-            case HTTPStatus.GONE:
-                return StoreError(
-                    f"The lexicon API at {self.url} no longer has generation {self._pin.get('generation')}. "
-                    "Run the command again, to use the current one."
-                )
-        return StoreError(f"{self.url} does not answer like a lexicon API: {message.rstrip('.')}. Check --index.")
 
 
 @cache
@@ -168,6 +176,10 @@ def _headers() -> dict[str, str]:
     return {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
 
 
+def first_patience() -> float:
+    return min(_patience(), FIRST_PATIENCE)
+
+
 def _patience() -> float:
     given = os.environ.get("LUCHS_API_PATIENCE")
     if given and not given.replace(".", "", 1).isdecimal():
@@ -175,14 +187,14 @@ def _patience() -> float:
     return float(given or PATIENCE)
 
 
-def _encoded(query: Struct) -> Raw:
+def encoded(query: Struct) -> Raw:
     try:
         return Raw(msgspec.json.encode(query))
     except UnicodeEncodeError as error:
         raise SettingError(f"The phrase {error.object!r} is not valid Unicode. Check its encoding.") from None
 
 
-def _message(response: httpx.Response) -> str:
+def message_of(response: httpx.Response) -> str:
     try:
         return msgspec.json.decode(response.content, type=Failure).error.message
     except (msgspec.DecodeError, UnicodeDecodeError):

@@ -1,5 +1,6 @@
 """The command that expands seeds."""
 
+import os
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from itertools import chain, islice
@@ -13,12 +14,17 @@ import luchs
 from luchs.cli import options
 from luchs.cli.options import option
 from luchs.cli.terminal import reporting
-from luchs.output import Format, Output
+from luchs.lexicon_output import RANKED, LexiconFormat, LexiconOutput
+from luchs.output import Format
 from luchs_corpus.errors import SettingError
 from luchs_corpus.tally import Tally
 from luchs_indexer.queries import DEFAULT_TIERS, DEFAULT_TOP, Expansion, Query, TierQuery
 
 QUERIES_AT_ONCE = 100
+
+Seeds = Annotated[list[str] | None, typer.Argument(help="Examples of the phrases that you want.")]
+SeedFile = Annotated[str | None, option("--seeds", "A file with a seed a line; - is stdin.", metavar="FILE")]
+PhraseFormat = Annotated[LexiconFormat | None, option("--format", "By default a table on a terminal, else JSON Lines.")]
 
 
 class _Ranking(StrEnum):
@@ -54,54 +60,77 @@ class _PhraseRow(Struct):
 
 
 def expand(
-    seeds: Annotated[list[str] | None, typer.Argument(help="Examples of the phrases that you want.")] = None,
-    batch: Annotated[str | None, option("--batch", "JSON Lines of queries; - is stdin.", metavar="FILE")] = None,
+    seeds: Seeds = None,
+    seed_file: SeedFile = None,
+    batch: Annotated[str | None, option("--batch", "A file with a query a line; - is stdin.", metavar="FILE")] = None,
     top: Annotated[int, option("--top", "How many phrases to give.")] = DEFAULT_TOP,
     not_: Annotated[list[str] | None, option("--not", "A phrase of a kind that you don't want; repeatable.")] = None,
     ranking: Annotated[_Ranking, option("--ranking", "Ours, or the paper's cosines, summed.")] = _Ranking.default,
     evidence: Annotated[bool, option("--evidence", "Give the lists behind each phrase.")] = False,
     tiers: Annotated[int | None, option("--tiers", "Give the paper's tiers instead.", metavar="[N]")] = None,
     index: options.IndexLocation = None,
-    format: options.OutputFormat = None,
+    format: PhraseFormat = None,
     output: options.OutputFile = None,
 ) -> None:
     """Expand seed phrases into a lexicon.
 
     Example: luchs expand France Spain Italy --top 10 --index my-index
     """
-    if bool(seeds) == bool(batch):
-        raise SettingError("Give either seeds or --batch FILE.")
+    if bool(seeds or seed_file) == bool(batch):
+        raise SettingError("Give either seeds or --batch FILE. Seeds can also come from --seeds FILE.")
     if tiers is not None and (not_ or evidence):
         raise SettingError("The paper's tiers take neither --not nor --evidence. Leave out --tiers to rank instead.")
     lexicons = luchs.open_index(index).lexicons()
-    answers: Iterator[Any]
-    if tiers is None:
-        results = Output(_PhraseRow, format, output, ["phrase", "score", "tier", *["pages"] * evidence])
-        answers = _answers(lexicons.expand, Query(seeds or [], top, not_ or [], ranking.value, evidence), batch)
-    else:
-        results = Output(_TierRow, format, output, ["tier", "lists", "threshold", "phrase"])
-        answers = _answers(lexicons.tiers, TierQuery(seeds or [], tiers), batch)
     with reporting(bars=False) as (tally, _):
-        answers, rows = _noted(answers, tally), _phrase_rows if tiers is None else _tier_rows
-        results.write(answers if results.format == Format.jsonl else chain.from_iterable(map(rows, answers)))
+        seeds, asked = ([], ["seeds"]) if batch else (given_phrases(seeds, seed_file, "--seeds", tally), [])
+        if tiers is None:
+            results = LexiconOutput(_PhraseRow, format, output, [*asked, *RANKED, *["pages"] * evidence])
+            answers = _answers(lexicons.expand, Query(seeds, top, not_ or [], ranking.value, evidence), batch, tally)
+        else:
+            results = LexiconOutput(_TierRow, format, output, [*asked, "tier", "lists", "threshold", "phrase"])
+            answers = _answers(lexicons.tiers, TierQuery(seeds, tiers), batch, tally)
+        rows: Callable[[Any], Iterator[Struct]] = _phrase_rows if tiers is None else _tier_rows
+        if results.is_plain:  # A blank line parts one answer from the next.
+            results.write_encoded(b"\n" * bool(n) + results.encode([*rows(each)]) for n, each in enumerate(answers))
+        else:
+            results.write(answers if results.format == Format.jsonl else chain.from_iterable(map(rows, answers)))
 
 
-def _answers(answer: Callable[[list[Any]], list[Any]], query: Any, batch: str | None) -> Iterator[Any]:
+def given_phrases(phrases: list[str] | None, file: str | None, file_option: str, tally: Tally) -> list[str]:
+    from luchs_indexer.phrase_files import read_phrases
+
+    if not (phrases or file):
+        raise SettingError(f"Give one or more phrases, or {file_option} FILE.")
+    return [*(phrases or ()), *(read_phrases(file, tally) if file else ())]
+
+
+def files_by_attribute(pairs: list[str]) -> dict[str, list[str]]:
+    files: dict[str, list[str]] = {}
+    for pair in pairs:
+        attribute, _, file = pair.partition("=")
+        if not (attribute and file):
+            raise SettingError(f"--lexicon cannot be '{pair}'. Give ATTRIBUTE=FILE, such as country=countries.txt.")
+        # A shell leaves a ~ alone after the sign.
+        files.setdefault(attribute, []).append(os.path.expanduser(file))  # noqa: PTH111  (never raises)
+    return files
+
+
+def note_support(answer: "Expansion | luchs.Tiers | luchs.SavedLexicon", tally: Tally) -> None:
+    if answer.unknown:
+        tally.skip("a seed that no list holds", *answer.unknown, number=len(answer.unknown))
+    if getattr(answer, "weak", False):
+        tally.count("weak answers")
+        tally.note("A weak answer is likely to be junk: the lists barely support its seeds as a set.")
+
+
+def _answers(ask: Callable[[list[Any]], list[Any]], query: Any, batch: str | None, tally: Tally) -> Iterator[Any]:
     from luchs_indexer.query_files import read_queries
 
-    queries = read_queries(batch, query) if batch else iter([query])
+    queries = read_queries(batch, query, tally) if batch else iter([query])
     while block := list(islice(queries, QUERIES_AT_ONCE)):
-        yield from answer(block)
-
-
-def _noted(answers: Iterator[Any], tally: Tally) -> Iterator[Any]:
-    for answer in answers:
-        if answer.unknown:
-            tally.skip("a seed that no list holds", *answer.unknown, number=len(answer.unknown))
-        if isinstance(answer, Expansion) and answer.weak:
-            tally.count("weak answers")
-            tally.note("A weak answer is likely to be junk: the lists barely support its seeds as a set.")
-        yield answer
+        for answer in ask(block):
+            note_support(answer, tally)
+            yield answer
 
 
 def _phrase_rows(answer: Expansion) -> Iterator[_PhraseRow]:

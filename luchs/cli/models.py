@@ -10,6 +10,7 @@ from msgspec import Struct
 import luchs
 from luchs.cli import options
 from luchs.cli.jobs import as_files, is_queued, print_file, run_queued
+from luchs.cli.lexicons import files_by_attribute
 from luchs.cli.options import option, read_options
 from luchs.cli.terminal import reporting
 from luchs.output import BRIEF_FACT, Format, Output, read_rows
@@ -45,6 +46,9 @@ def train(
     holdout: Annotated[float, option("--holdout", "The share of records to set aside for `evaluate`.")] = 0.0,
     group_by: Annotated[str | None, option("--group-by", "Keep records that agree in this column together.")] = None,
     lexicons: Annotated[bool, option("--lexicons/--no-lexicons", "Give text attributes lexicons.")] = True,
+    lexicon_files: Annotated[
+        list[str] | None, option("--lexicon", "Your phrases for an attribute; repeatable.", metavar="ATTRIBUTE=FILE")
+    ] = None,
     gaussians: Annotated[bool, option("--gaussians/--no-gaussians", "Give numeric attributes Gaussians.")] = True,
     sentences: options.Sentences = "10",
     text_column: options.TextColumn = "text",
@@ -67,6 +71,7 @@ def train(
     given = dict(locals())
     chosen = {name: given[name] for name in ("index", "recipe", "max_records", "holdout", "group_by", "lexicons")}
     chosen |= {"parser": parser, "gaussians": gaussians, "classes": classes or (), "attributes": attributes or ()}
+    chosen["lexicon_files"] = files_by_attribute(lexicon_files or [])
     reading = read_options(given)
     if is_queued(given):
         files = as_files(inputs, reading, given)

@@ -32,8 +32,8 @@ def serve(
 ) -> None:
     """Serve lexicons, facts, triples and jobs over HTTP.
 
-    A newly published index or model is picked up within seconds. API keys come from LUCHS_READ_KEYS and
-    LUCHS_ADMIN_KEYS, with commas between them. Jobs and schedules need --broker and an admin key.
+    A newly published index or model is picked up within seconds. API keys come from LUCHS_READ_KEYS,
+    LUCHS_WRITE_KEYS and LUCHS_ADMIN_KEYS, with commas between them. Jobs and schedules need --broker and an admin key.
 
     Example: luchs serve --index my-index --model my-model
     """

@@ -3,21 +3,24 @@
 import os
 from pathlib import Path
 
-from luchs.jobs.paths import is_url
+from luchs.jobs.paths import is_url, sources_of
 from luchs.jobs.requests import CrawlRequest, ExtractRequest, JobRequest, ListsRequest, TrainRequest
 from luchs_corpus.errors import InputError, SettingError
+from luchs_corpus.tally import Tally
 
 
 def check(request: JobRequest) -> None:
     """Its paths must be those of this process."""
-    for place in getattr(request, "inputs", ()):
+    for place in sources_of(request):
         is_index = is_url(place) and isinstance(request, ListsRequest)
         if not (is_index or os.path.isfile(place) or os.path.isdir(place)):  # noqa: PTH112, PTH113  (never raise)
             raise InputError(f"{place} is no file or folder, so no worker can read it. Check the path.")
     match request:
         case TrainRequest():
+            from luchs.training import given_lexicons
             from luchs_extractor.storage import check_destination
 
+            given_lexicons(request.lexicon_files, {}, Tally())
             check_destination(Path(request.model))
             _require_a_folder_above(Path(request.model))
         case ExtractRequest():

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -39,8 +40,13 @@ def is_url(place: str | Path) -> bool:
     return "://" in str(place)
 
 
+def sources_of(request: JobRequest) -> list[str]:
+    """Its inputs and lexicon files."""
+    return [*getattr(request, "inputs", ()), *chain.from_iterable(getattr(request, "lexicon_files", {}).values())]
+
+
 def places_of(request: JobRequest) -> list[str]:
-    return [*getattr(request, "inputs", ()), *filter(None, (getattr(request, name, None) for name in _PLACES))]
+    return [*sources_of(request), *filter(None, (getattr(request, name, None) for name in _PLACES))]
 
 
 def as_kept(request: Request) -> Request:
@@ -55,4 +61,6 @@ def with_places(request: Request, change: Callable[[str], str]) -> Request:
     changes: dict[str, object] = {name: change(place) for name in _PLACES if (place := getattr(request, name, None))}
     if inputs := getattr(request, "inputs", None):
         changes["inputs"] = list(map(change, inputs))
+    if files := getattr(request, "lexicon_files", None):
+        changes["lexicon_files"] = {attribute: list(map(change, each)) for attribute, each in files.items()}
     return structs.replace(request, **changes)

@@ -16,7 +16,7 @@ from luchs.jobs.requests import CrawlRequest, ExtractRequest, ListsRequest, Trai
 from luchs.jobs.shards import StoredShard, cut, over, spooled
 from luchs.models import Work, apply_to_shard, load
 from luchs.output import Format, Output
-from luchs.training import index_for_training
+from luchs.training import given_lexicons, index_for_training
 from luchs_corpus.errors import StoreError
 from luchs_corpus.inputs import Sources
 from luchs_corpus.progress import Progress, counted
@@ -28,6 +28,7 @@ from luchs_crawler.visits import HostOutcome
 from luchs_extractor import storage
 from luchs_indexer.lexicons import Lexicons
 from luchs_trainer.pipeline import Training
+from luchs_trainer.settings import GivenLexicons
 from luchs_trainer.workspace import Piece, Workspace
 
 
@@ -84,9 +85,9 @@ def _train(request: TrainRequest, context: Context) -> Plan[JobResult]:
             start, index=(portable(index.location), lexicons.stats().generation, lexicons.fingerprint)
         )
 
-    start = _start(request.inputs, context, with_lexicons)
+    start = _start(request, context, with_lexicons)
     lexicons = _pinned(*start.index) if start.index else None
-    training = Training(request.settings(), lexicons, start.has_dump, context.tally)
+    training = Training(request.settings(), lexicons, _given(request, context), start.has_dump, context.tally)
     shards = yield from _cut(request.inputs, training.reading(request.reading), start, context)
     spool = yield from spooled(context.workspace, shards)
     trained = yield from training.plan(context.workspace, spool)
@@ -97,6 +98,15 @@ def _train(request: TrainRequest, context: Context) -> Plan[JobResult]:
     kept_apart = "" if context.is_whole() else f"It is incomplete, so {request.model} is left as it was."
     context.tally.note(f"The model is in {model}. {kept_apart}".strip())
     return JobResult(portable(model))
+
+
+def _given(request: TrainRequest, context: Context) -> GivenLexicons:
+    """Read once for a run, since the files may change while it lasts."""
+    piece, tally = context.workspace.piece(tuple[GivenLexicons, Tally], "given", context.entry.run), Tally()
+    piece.make(lambda: (given_lexicons(request.lexicon_files, {}, tally), tally))
+    given, tally = piece.read()
+    context.tally.add(tally)
+    return given
 
 
 def _pinned(place: str, generation: int, fingerprint: str) -> Lexicons:
@@ -112,7 +122,7 @@ def _extract(request: ExtractRequest, context: Context) -> Plan[JobResult]:
     def with_model(start: _Start) -> _Start:
         return structs.replace(start, model=storage.StoredModel(Path(request.model)).copy_into(workspace.folder).name)
 
-    start = _start(request.inputs, context, with_model)
+    start = _start(request, context, with_model)
     model = load(workspace.folder / start.model)
     shards = yield from _cut(request.inputs, structs.replace(request.reading, attributes=False), start, context)
     if start.has_dump and model.uses_ancestors:
@@ -153,12 +163,14 @@ def _crawl(request: CrawlRequest, context: Context) -> JobResult:
     return JobResult(portable(context.folder / "hosts.jsonl"), index.current())
 
 
-def _start(inputs: list[str], context: Context, complete: Callable[[_Start], _Start]) -> _Start:
+def _start(request: TrainRequest | ExtractRequest, context: Context, complete: Callable[[_Start], _Start]) -> _Start:
     """Made by a run's first plan, and read by every replay."""
 
     def look() -> _Start:
-        sources = Sources(inputs)
-        return complete(_Start(context.workspace.path("inputs", sources.fingerprint()).name, sources.has_dump))
+        sources = Sources(request.inputs)
+        return complete(
+            _Start(context.workspace.path("inputs", sources.fingerprint(request.reading)).name, sources.has_dump)
+        )
 
     piece = context.workspace.piece(_Start, "start", context.entry.run)
     piece.make(look)

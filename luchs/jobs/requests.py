@@ -20,13 +20,14 @@ class TrainRequest(Settings, tag="train", tag_field="kind", frozen=True, kw_only
     model: str
     index: str | None = None
     reading: ReadOptions = DEFAULT_READING
+    lexicon_files: dict[str, list[str]] = {}
+    """Files of one's own phrases, by attribute."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         _as_strings(self, "inputs")
-        for name in ("classes", "attributes"):  # As `luchs.train` keeps them, since they go into the model.
-            given = getattr(self, name)
-            structs.force_setattr(self, name, (given,) if isinstance(given, str) else tuple(sorted(set(given))))
+        files = {attribute: _strings(given, "lexicon files") for attribute, given in self.lexicon_files.items()}
+        structs.force_setattr(self, "lexicon_files", files)
 
     def settings(self) -> Settings:
         return Settings(**{name: getattr(self, name) for name in Settings.__struct_fields__})
@@ -77,9 +78,12 @@ JobRequest = TrainRequest | ExtractRequest | CrawlRequest | ListsRequest
 
 
 def _as_strings(request: Struct, name: str) -> None:
+    structs.force_setattr(request, name, _strings(getattr(request, name), name))
+
+
+def _strings(given: Any, name: str) -> list[str]:
     """Python callers may give one item in place of a list, and `Path`s in place of strings."""
-    given = getattr(request, name)
     items = list(given) if isinstance(given, Iterable) and not isinstance(given, str | dict) else [given]
     if not items or not all(isinstance(item, str | os.PathLike) for item in items):
         raise SettingError(f"A job needs one or more {name}, as strings. `Queue.upload` makes a file of documents.")
-    structs.force_setattr(request, name, list(map(os.fspath, items)))
+    return list(map(os.fspath, items))

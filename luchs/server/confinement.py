@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from luchs.indexes import Index
-from luchs.jobs.paths import Request, is_url, portable, with_places
+from luchs.jobs.paths import Request, is_url, portable, sources_of, with_places
 from luchs.jobs.requests import ExtractRequest, JobRequest, TrainRequest
 from luchs.settings import default_index, home
 from luchs_corpus.errors import NoIndexError, SettingError
@@ -17,7 +17,7 @@ from luchs_indexer.locations import shown_location
 
 LONGEST_NAME, LONGEST_PATH = 200, 1000
 NAME_RULE = f"printable, of at most {LONGEST_NAME} bytes, and with no '.' first"
-OWN_FOLDERS = ("jobs", "uploads", "crawls")
+OWN_FOLDERS = ("jobs", "uploads", "crawls", "lexicons")
 
 
 class Confinement:
@@ -30,7 +30,7 @@ class Confinement:
         if isinstance(request, ExtractRequest) and request.output is not None:
             raise SettingError("Over HTTP a job has no `output`. Leave it out, and get /v1/jobs/ID/result.")
         if isinstance(request, TrainRequest | ExtractRequest):
-            for place in [*request.inputs, request.model]:  # These cannot be URLs.
+            for place in [*sources_of(request), request.model]:  # These cannot be URLs.
                 _require_plain(place)
         found = with_places(request, self._located)
         if isinstance(found, TrainRequest):

@@ -55,7 +55,7 @@ def test_no_secret_has_a_default():
     assert len(used) == TEXT.count("${")
     assert example == {name: "" for name, _, _ in used}
     secrets = {(name, kind) for name, kind, _ in used if re.search("PASSWORD|KEY", name)}
-    assert {name for name, kind in secrets if kind != "?"} == {"LUCHS_READ_KEYS"}
+    assert {name for name, kind in secrets if kind != "?"} == {"LUCHS_READ_KEYS", "LUCHS_WRITE_KEYS"}
     assert "${LUCHS_READ_KEYS:-}" in TEXT
     for service in SERVICES.values():
         for name, value in service["environment"].items():

@@ -54,9 +54,14 @@ def seed_sets(mentions: Sequence[str]) -> dict[str, list[str]]:
 
 
 def learn_by_fold(
-    documents: Documents, folds: Ints, examples: Examples, lexicons: Lexicons | None, settings: Settings
+    documents: Documents,
+    folds: Ints,
+    examples: Examples,
+    lexicons: Lexicons | None,
+    settings: Settings,
+    given: Sequence[str] = (),
 ) -> list[Learnt]:
-    """For each fold, what the others give; and last, for extraction, what all give."""
+    """For each fold, what the others give; and last, for extraction, what all give. Each has the `given` phrases."""
     owners = documents.document_of_token[examples.starts]
     spellings = np.array(list(map(documents.spelling, examples.starts, examples.ends)), object)
     choices = [folds[owners] != fold for fold in range(FOLDS + 1)]
@@ -74,6 +79,10 @@ def learn_by_fold(
     if settings.lexicons and RECIPES[settings.recipe].seen_values:
         for of_choice, chosen in zip(vocabularies, choices, strict=True):
             of_choice.append(_seen(spellings[chosen].tolist(), owners[chosen]))
+    if given:
+        vocabulary = _vocabulary("given", [], list(given), np.zeros(len(given), np.int64))
+        for of_choice in vocabularies:
+            of_choice.append(vocabulary)
 
     numbers = documents.tokens.numbers[examples.starts]
     with_gaussian = settings.gaussians and examples.summary.numeric

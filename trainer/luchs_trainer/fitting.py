@@ -1,5 +1,7 @@
 """The fit stage: from an attribute's examples to its CRF, and to what `inspect` shows of it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from msgspec import Struct, structs
 
@@ -46,12 +48,12 @@ class Fitter:
         self.first_mark = len(self.keys) * self.featuriser.stride
         """Marks' features are numbered after the templates'."""
 
-    def fit(self, examples: Examples, judged: int = 0) -> Fitted:
+    def fit(self, examples: Examples, judged: int = 0, given: Sequence[str] = ()) -> Fitted:
         """A recipe with a judge fits a CRF for each fold, which proposes for the first `judged` documents.
 
         Their mean is as good as a CRF fitted to all, and more like those that the judge learnt to weigh.
         """
-        by_fold = learn_by_fold(self.documents, self.folds, examples, self.lexicons, self.settings)
+        by_fold = learn_by_fold(self.documents, self.folds, examples, self.lexicons, self.settings, given)
         trainer, learnt, tokens = self.trainer(examples, by_fold), by_fold[-1], self.documents.tokens
         fits, proposed = [], list[Spans]()
         for fold in range(FOLDS) if self.recipe.floor else ():

@@ -25,7 +25,7 @@ from luchs_trainer.judging import Judged
 from luchs_trainer.parsing import for_this_parser_model
 from luchs_trainer.publishing import parts_of
 from luchs_trainer.roster import Entry
-from luchs_trainer.settings import RECIPES, Settings
+from luchs_trainer.settings import RECIPES, GivenLexicons, Settings
 from luchs_trainer.stages import Calibrate, Match, Matched, Propose, Run, Separate, Vectorise, fits_of
 from luchs_trainer.workspace import Workspace, workspace_for
 
@@ -46,8 +46,10 @@ class Trained(Struct):
 
 
 class Training:
-    def __init__(self, settings: Settings, lexicons: Lexicons | None, has_dump: bool, tally: Tally) -> None:
-        self._settings, self._lexicons, self._tally = settings, lexicons, tally
+    def __init__(
+        self, settings: Settings, lexicons: Lexicons | None, given: GivenLexicons, has_dump: bool, tally: Tally
+    ) -> None:
+        self._settings, self._lexicons, self._given, self._tally = settings, lexicons, given, tally
         self._uses_own_lists = settings.lexicons and lexicons is None and has_dump
         if settings.parser:
             load_parser(settings.parser)  # A missing one is reported before anything is read.
@@ -60,8 +62,9 @@ class Training:
         if lexicons:
             self._tally.note(f"Lexicons come from {lexicons.name}.")
         elif self._settings.lexicons:
-            self._tally.note("There is no index, so training went without lexicons. `luchs lists add` makes one.")
-        return (yield from _learn(Run(workspace, spool, self._settings, lexicons), self._tally))
+            lacking = "other lexicons than yours" if self._given else "lexicons"
+            self._tally.note(f"There is no index, so training went without {lacking}. `luchs lists add` makes one.")
+        return (yield from _learn(Run(workspace, spool, self._settings, lexicons, self._given), self._tally))
 
 
 def train_locally(
@@ -69,6 +72,7 @@ def train_locally(
     options: ReadOptions,
     settings: Settings,
     lexicons: Lexicons | None,
+    given: GivenLexicons,
     model: Path,
     jobs: int | None,
     tally: Tally,
@@ -76,11 +80,11 @@ def train_locally(
 ) -> None:
     storage.check_destination(model)
     sources = Sources(inputs)
-    training = Training(settings, lexicons, sources.has_dump, tally)
+    training = Training(settings, lexicons, given, sources.has_dump, tally)
     options = training.reading(options)
     with workspace_for(model) as workspace:
         # What cannot be read twice gets a name of its own. Later steps still resume: they go by content.
-        spool = Spool(workspace.path("spool", sources.fingerprint() or secrets.token_hex(), options))
+        spool = Spool(workspace.path("spool", sources.fingerprint(options) or secrets.token_hex(), options))
         spool.fill(sources.shards(options), jobs, progress("Reading", None))
         tally.add(spool.tally())
         plan = training.plan(for_this_parser_model(workspace) if settings.parser else workspace, spool)
@@ -109,6 +113,7 @@ def _learn(run: Run, tally: Tally) -> Plan[Trained]:
     pairs = zip(classes.values(), matched, strict=True)
     entries = [roster.enter(summary, each) for summary, each in pairs if not summary.skipped]
     roster.check_learnable(entries, settings)
+    roster.check_given(entries, run.given, tally)
     if settings.parser:
         yield from _parse(matches, matched)
 

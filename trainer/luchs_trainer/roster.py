@@ -8,7 +8,7 @@ from msgspec import Struct
 from luchs_corpus.errors import NothingToLearnError, SettingError, require_known
 from luchs_corpus.tally import Tally
 from luchs_extractor.reports import AttributeSummary, ClassSummary
-from luchs_trainer.settings import LEAST_MATCHES, Settings
+from luchs_trainer.settings import LEAST_MATCHES, GivenLexicons, Settings
 from luchs_trainer.stages import UNNAMED_CLASS, Fit, Matched
 
 
@@ -84,6 +84,16 @@ def _sum_up(entry: Entry, tally: Tally) -> None:
     tally.count("extractors learnt", summary.learnt)
     for reason in filter(None, (each.skipped for each in entry.attributes)):
         tally.skip(f"attribute: {reason}")
+
+
+def check_given(entries: list[Entry], given: GivenLexicons, tally: Tally) -> None:
+    require_known("attribute", given, [each.attribute for entry in entries for each in entry.attributes], "the records")
+    learnt = {each.attribute for entry in entries for each in entry.learnt}
+    for attribute, phrases in given.items():
+        if attribute in learnt:
+            tally.note(f"The attribute '{attribute}' has your lexicon of {len(phrases):,} phrases.")
+        else:
+            tally.note(f"Your lexicon for '{attribute}' went unused: it was not learnt, and `luchs inspect` says why.")
 
 
 def check_learnable(entries: list[Entry], settings: Settings) -> None:

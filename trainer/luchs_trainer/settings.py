@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from luchs_corpus.errors import SettingError, require_known
 from luchs_corpus.parsing import PARSERS
@@ -12,6 +12,9 @@ LEAST_MATCHES = 10
 # ... which cover this share of its values, and of the records that fill it.
 LEAST_COVERAGE = 0.1
 MAX_RECORDS = 2000
+
+GivenLexicons = dict[str, list[str]]
+"""The user's own phrases, by attribute."""
 
 
 class Recipe(Struct, frozen=True, kw_only=True):
@@ -66,6 +69,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     """spacy or stanza, for dependency features."""
 
     def __post_init__(self) -> None:
+        for name in ("classes", "attributes"):  # They go into the model, which must not depend on their order.
+            given = getattr(self, name)
+            structs.force_setattr(self, name, (given,) if isinstance(given, str) else tuple(sorted(set(given))))
         if self.recipe not in RECIPES:
             raise SettingError(f"There is no recipe '{self.recipe}'. Choose from: {', '.join(RECIPES)}.")
         require_known("parser", filter(None, [self.parser]), PARSERS, "Luchs")

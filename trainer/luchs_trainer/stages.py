@@ -19,7 +19,7 @@ from luchs_trainer.folds import fingerprints_of, folds_of, group_of, without_hol
 from luchs_trainer.judging import Judged, fit_judge
 from luchs_trainer.parsing import ParseRecords, parsings_of, roles_from
 from luchs_trainer.proposals import Proposals, proposals_of
-from luchs_trainer.settings import Settings
+from luchs_trainer.settings import GivenLexicons, Settings
 from luchs_trainer.workspace import Piece, Workspace
 
 UNNAMED_CLASS = "record"
@@ -33,6 +33,7 @@ class Run(Struct, frozen=True):
     spool: Spool
     settings: Settings
     lexicons: Lexicons | None
+    given: GivenLexicons
 
 
 class Matched(Struct):
@@ -143,7 +144,8 @@ class Fit(Struct):
         settings = structs.replace(self.run.settings, classes=(), attributes=())
         lexicons = self.run.lexicons and self.run.lexicons.fingerprint
         causes = self.matched.class_, self.matched.records.path.name, self.attributes, self.judged, settings, lexicons
-        return self.run.workspace.piece(list[Fitted], "crfs", *causes)
+        given = [self.run.given.get(attribute) for attribute in self.attributes]
+        return self.run.workspace.piece(list[Fitted], "crfs", *causes, given)
 
     def __call__(self) -> None:
         self.piece.make(self._fit)
@@ -151,8 +153,8 @@ class Fit(Struct):
     def _fit(self) -> list[Fitted]:
         documents = Documents(self.matched.records.read(), roles_from(self.matched.parsings))
         fitter = Fitter(documents, self.run.lexicons, self.run.settings)
-        examples = self.matched.examples.read()
-        return [fitter.fit(each, self.judged) for each in examples if each.summary.attribute in self.attributes]
+        examples = [each for each in self.matched.examples.read() if each.summary.attribute in self.attributes]
+        return [fitter.fit(each, self.judged, self.run.given.get(each.summary.attribute, ())) for each in examples]
 
 
 class Propose(Struct):
