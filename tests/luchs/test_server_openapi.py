@@ -7,7 +7,7 @@ import pytest
 from redis_server import Redis
 from serving import ADMIN_KEY, admin_of
 
-PATHS = {"/healthz", "/readyz", "/metrics", "/v1/stats", "/v1/extract", "/v1/triples"}
+PATHS = {"/healthz", "/readyz", "/metrics", "/v1/stats", "/v1/extract", "/v1/model", "/v1/triples"}
 PATHS |= {f"/v1/{name}{batch}" for name in ("expand", "tiers") for batch in ("", "/batch")}
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 

@@ -6,6 +6,7 @@ import { empty, problem, warning } from "./notices.js";
 import { showPhrases } from "./phrases.js";
 import { readSeeds, writeSeeds } from "./seeds.js";
 
+const WEAK = "few lists hold these seeds together, so expect junk. Try other seeds, or add lists.";
 const status = $("#lexicon-status");
 const run = newestOnly($("#phrases"));
 const blank = () => ({ name: "", seeds: [], accepted: [], rejected: [], phrases: [] });
@@ -53,7 +54,7 @@ function showAnswer({ phrases, unknown, weak, generation }) {
   fill(
     status,
     unknown.length > 0 && warning(h("b", "In no list: "), unknown.join(" · "), ". Check the spelling."),
-    weak && phrases.length > 0 && warning(h("b", "Weak: "), "few lists hold these seeds together, so expect junk."),
+    weak && phrases.length > 0 && warning(h("b", "Weak: "), WEAK),
     phrases.length
       ? h("p", found, h("span.hint", ` · generation ${generation} of the index`))
       : empty("No phrases", h("p", "Try better-known seeds, or add lists on this subject with luchs lists add.")),

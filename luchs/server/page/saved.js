@@ -9,6 +9,7 @@ const [status, region] = [$("#saved-status"), $("#saved-lexicons")];
 const run = newestOnly(region);
 
 export function enter(news) {
+  if (!news) fill(region); // What was listed at the last visit may be gone.
   const show = ({ lexicons }) => {
     const how = h("p", "Grow one under ", h("a", { href: "#lexicons" }, "Lexicons"), ", then name it and save it.");
     fill(status, news ?? (lexicons.length > 0 && h("p.hint", "A saved lexicon stays as it is until you refresh it.")));
