@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from luchs.auditing import audit as audit
     from luchs.crawling import crawl as crawl
     from luchs.evaluating import evaluate as evaluate
     from luchs.indexes import Index as Index
@@ -42,11 +43,14 @@ if TYPE_CHECKING:
     from luchs_indexer.saved import LexiconSummary as LexiconSummary
     from luchs_indexer.saved import SavedLexicon as SavedLexicon
     from luchs_indexer.tiers import Tiers as Tiers
+    from luchs_trainer.auditing import Finding as Finding
     from luchs_trainer.evaluation.scores import Evaluation as Evaluation
     from luchs_trainer.ontology import Cluster as Cluster
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "audit": "luchs.auditing",
+    "Finding": "luchs_trainer.auditing",
     "crawl": "luchs.crawling",
     "evaluate": "luchs.evaluating",
     "Index": "luchs.indexes",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from luchs.models import Model, check_confidence, over_shards
+from luchs.models import Model, as_model, check_confidence, over_shards
 from luchs.reading import DEFAULT_READING, Inputs, as_inputs
 from luchs_corpus.atomic import replacing
 from luchs_corpus.errors import InputError, SettingError
@@ -38,9 +38,10 @@ def evaluate(
     check_confidence(min_confidence)
     if report and (Path(report).is_dir() or not Path(report).parent.is_dir()):
         raise SettingError(f"The report cannot go to {report}. Name a file in a folder that exists.")
-    loaded = model._model if isinstance(model, Model) else LoadedModel(Path(model))
+    loaded = as_model(model).loaded
     trial, evidence, tally = Trial(loaded, predict_class, min_confidence), Evidence(), tally or Tally()
-    shards = completed_shards(Sources(as_inputs(inputs)), structs.replace(reading, attributes=True), tally, jobs)
+    reading = structs.replace(reading, attributes=True, remembered=loaded.description.columns)
+    shards = completed_shards(Sources(as_inputs(inputs)), reading, tally, jobs)
     for of_batch in over_shards(trial, shards, jobs, tally, progress):
         evidence.add(of_batch)
     _require_values(evidence)

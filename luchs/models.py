@@ -30,7 +30,8 @@ Work = Callable[[list[Record], Tally], Result]
 
 class Model:
     def __init__(self, folder: str | Path) -> None:
-        self._model = LoadedModel(Path(folder))
+        self.loaded = LoadedModel(Path(folder))
+        """For Luchs's own use."""
 
     def extract(
         self,
@@ -62,27 +63,31 @@ class Model:
 
     def classes(self) -> list[ClassSummary]:
         """Every class in the training records, with what was learnt of it or why nothing was."""
-        return self._model.description.classes
+        return self.loaded.description.classes
 
     def attributes(self, class_: str) -> list[AttributeSummary]:
-        return inspection.attributes(self._model, class_)
+        return inspection.attributes(self.loaded, class_)
 
     def inspect(self, class_: str, attribute: str) -> AttributeReport:
         """An attribute's matched sentences, lexicons and strongest features."""
-        return inspection.report(self._model, class_, attribute)
+        return inspection.report(self.loaded, class_, attribute)
 
     @property
     def uses_ancestors(self) -> bool:
         """If so, a dump has to be read whole before any of it is classified."""
-        return self._model.description.uses_ancestors
+        return self.loaded.description.uses_ancestors
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """With the columns that the model was trained on, for whatever `options` do not name."""
+        return structs.replace(options, remembered=self.loaded.description.columns)
 
     def extracting(self, assume_class: str | None, min_confidence: float | None) -> Work[list[Fact]]:
-        require_known("class", filter(None, [assume_class]), self._model.classes, "the model's extractors")
+        require_known("class", filter(None, [assume_class]), self.loaded.classes, "the model's extractors")
         check_confidence(min_confidence)
-        return partial(self._model.extract, assume_class=assume_class, min_confidence=min_confidence)
+        return partial(self.loaded.extract, assume_class=assume_class, min_confidence=min_confidence)
 
     def classifying(self) -> Work[list[Classification]]:
-        return self._model.classify
+        return self.loaded.classify
 
     def apply(
         self,
@@ -94,7 +99,7 @@ class Model:
         progress: Progress = silent,
     ) -> Iterator[Result]:
         """What `work` makes of each batch of the inputs, in order."""
-        reading, sources = structs.replace(reading, attributes=False), Sources(inputs)
+        reading, sources = self.reading(structs.replace(reading, attributes=False)), Sources(inputs)
         shards = completed_shards(sources, reading, tally, jobs) if self.uses_ancestors else sources.shards(reading)
         return over_shards(work, shards, jobs, tally, progress)
 
@@ -102,6 +107,10 @@ class Model:
 def load(folder: str | Path) -> Model:
     """The model in a folder. Its classes load as they are needed."""
     return Model(folder)
+
+
+def as_model(model: Model | str | Path) -> Model:
+    return model if isinstance(model, Model) else Model(model)
 
 
 def documents(inputs: Inputs | None, text: str | None) -> Iterable[Input]:

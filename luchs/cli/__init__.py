@@ -7,7 +7,20 @@ from typing import Annotated
 
 import typer
 
-from luchs.cli import crawl, evaluate, jobs, lexicons, lists, models, ontology, records, schedules, serve, triples
+from luchs.cli import (
+    audit,
+    crawl,
+    evaluate,
+    jobs,
+    lexicons,
+    lists,
+    models,
+    ontology,
+    records,
+    schedules,
+    serve,
+    triples,
+)
 from luchs.cli.examples import show_examples
 from luchs.cli.options import typer_app
 from luchs.cli.saved_lexicons import lexicon
@@ -25,6 +38,7 @@ app.command()(models.train)
 app.command()(models.classify)
 app.command()(models.extract)
 app.command()(evaluate.evaluate)
+app.command()(audit.audit)
 app.command()(models.inspect)
 app.command()(ontology.ontology)
 app.command()(triples.triples)
