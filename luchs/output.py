@@ -17,6 +17,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from luchs_corpus.atomic import replacing
+from luchs_corpus.cells import defused
 from luchs_corpus.errors import SettingError
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
@@ -140,9 +141,8 @@ def _encoded(
 
 
 def _spreadsheet_cell(cell: object) -> object:
-    """A spreadsheet would run text that begins like a formula; an apostrophe keeps it text."""
     if isinstance(cell, str):
-        return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell[:1] in ("\t", "\r") else cell
+        return defused(cell)
     return cell if isinstance(cell, int | float | None) else msgspec.json.encode(cell).decode()
 
 

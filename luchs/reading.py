@@ -3,9 +3,11 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from typing import cast
 
 from msgspec import Struct
 
+from luchs_corpus.flat_records import frame_rows, is_frame
 from luchs_corpus.inputs import Input, Sources
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
@@ -13,7 +15,7 @@ from luchs_corpus.spool import read_records
 from luchs_corpus.tally import Tally
 
 Inputs = Input | Iterable[Input]
-"""Paths, dicts or records, or just one. A string is always a path."""
+"""Paths, dicts, records or DataFrames, or just one. A string is always a path."""
 
 DEFAULT_READING = ReadOptions()
 
@@ -25,7 +27,9 @@ class ClassCount(Struct, rename={"class_": "class"}):
 
 
 def as_inputs(inputs: Inputs) -> Iterable[Input]:
-    return [inputs] if isinstance(inputs, str | os.PathLike | Mapping | Record) else inputs
+    if is_frame(inputs):
+        return frame_rows(inputs)
+    return [inputs] if isinstance(inputs, str | os.PathLike | Mapping | Record) else cast(Iterable[Input], inputs)
 
 
 def read(

@@ -14,6 +14,19 @@ def write(path, content):
     return path
 
 
+def workbook(path, **sheets):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
 def json_lines(*objects):
     return "".join(json.dumps(each) + "\n" for each in objects)
 

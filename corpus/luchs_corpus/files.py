@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from msgspec import Struct
 
@@ -22,7 +22,8 @@ from luchs_corpus.errors import InputError
 SHARD_SIZE = 2_000_000
 SIZE_LIMIT = 64_000_000
 """The most that one line or one document may hold."""
-ENCODING = "utf-8-sig"
+BOM = "\ufeff"
+ENCODING_ADVICE = "what Windows saves is mostly --encoding windows-1252"
 STDIN = Path("-")
 
 
@@ -44,6 +45,8 @@ _KINDS = {
     ".json": Kind.JSONL,
     ".csv": Kind.TABLE,
     ".tsv": Kind.TABLE,
+    ".xlsx": Kind.TABLE,
+    ".xlsm": Kind.TABLE,
     ".txt": Kind.TEXT,
     ".md": Kind.TEXT,
     ".xml": Kind.DUMP,
@@ -51,9 +54,10 @@ _KINDS = {
     ".htm": Kind.HTML,
     ".warc": Kind.WARC,
 }
-_DECOMPRESSORS: dict[str, Callable[[Path, str], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+COMPRESSIONS: dict[str, Callable[[Any, str], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_HIDDEN = (".", "~$")  # the second is the lock that Excel keeps beside an open workbook
 _DUMP_INDEX = re.compile(r"multistream-index\d*\.txt")
-_NAMING_ADVICE = f"Luchs reads files named {', '.join(_KINDS)}, each also with {', '.join(_DECOMPRESSORS)} added."
+_NAMING_ADVICE = f"Luchs reads files named {', '.join(_KINDS)}, each also with {', '.join(COMPRESSIONS)} added."
 
 
 class File(Struct, frozen=True):
@@ -61,6 +65,12 @@ class File(Struct, frozen=True):
     name: str
     """What ids are made of: the file's name, after any subfolders below the folder that was given."""
     kind: Kind
+    encoding: str | None = None
+    """Of text with no byte order mark, where the user has a say. Otherwise it is UTF-8."""
+
+    @property
+    def is_workbook(self) -> bool:
+        return ending(self.path) in (".xlsx", ".xlsm")
 
     def __str__(self) -> str:
         return "stdin" if self.path == STDIN else _printable(str(self.path))
@@ -75,7 +85,7 @@ class File(Struct, frozen=True):
             if self.path == STDIN:
                 yield sys.stdin.buffer
             else:
-                with _DECOMPRESSORS.get(self.path.suffix.lower(), open)(self.path, "rb") as stream:
+                with COMPRESSIONS.get(self.path.suffix.lower(), open)(self.path, "rb") as stream:
                     yield stream
         except EOFError:
             raise cut_short(self) from None
@@ -86,33 +96,63 @@ class File(Struct, frozen=True):
                 f"{self} is damaged, or not compressed as its name says ({error}). Copy it again, or rename it."
             ) from None
 
+    @contextmanager
+    def text(self, newline: str | None = None) -> Iterator[io.TextIOWrapper]:
+        """The file decoded. It still begins with its byte order mark, if it has one."""
+        from w3lib.encoding import read_bom
+
+        with self.open() as stream:
+            buffered = io.BufferedReader(cast(io.RawIOBase, stream))
+            marked, _ = read_bom(buffered.peek(3)[:3])
+            text = io.TextIOWrapper(buffered, marked or self.encoding or "utf-8", newline=newline)
+            try:
+                yield text
+            finally:
+                text.detach().detach()  # or it would close stdin
+
     def lines(self) -> Iterator[str]:
         """The file as text, with every kind of line ending as a line feed."""
         number = 0
-        with self.open() as stream:
-            text = io.TextIOWrapper(stream, ENCODING)
+        with self.text() as text:
             try:
                 while line := text.readline(SIZE_LIMIT + 1):
                     number += 1
                     if len(line) > SIZE_LIMIT:
                         raise too_large(self.at(number))
                     if "\0" in line:
-                        raise not_text(self.at(number))
-                    yield line
-            except UnicodeDecodeError as error:
+                        raise self.not_text(number)
+                    yield line.removeprefix(BOM)
+            except UnicodeError as error:
                 # The decoder works ahead of the lines handed out.
-                raise not_text(self.at(number + 1 + error.object.count(b"\n", 0, error.start))) from None
+                ahead = error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+                raise self.not_text(number + 1 + ahead) from None
 
     def blocks(self) -> Iterator[tuple[int, bytes]]:
-        """Runs of whole lines, a shard's worth each, with the number of their first line."""
+        """Runs of whole lines in UTF-8, a shard's worth each, with the number of their first line."""
         number = 1
-        with self.open() as stream:
-            while block := stream.read(SHARD_SIZE):
-                block += stream.readline(SIZE_LIMIT + 1)
-                if len(block) - block.rfind(b"\n", 0, -1) - 1 > SIZE_LIMIT:
-                    raise too_large(self.at(number + block.count(b"\n", 0, -1)))
-                yield number, block.removeprefix(codecs.BOM_UTF8)
-                number += block.count(b"\n")
+        with self.text() as text:
+            try:
+                while block := _next_block(text):
+                    if len(block) - block.rfind(b"\n", 0, -1) - 1 > SIZE_LIMIT:
+                        raise too_large(self.at(number + block.count(b"\n", 0, -1)))
+                    yield number, block.removeprefix(codecs.BOM_UTF8)
+                    number += block.count(b"\n")
+            except UnicodeError:
+                raise self.not_text(number) from None
+
+    def not_text(self, line: int) -> InputError:
+        other = f" Or name its encoding: {ENCODING_ADVICE}." if self.encoding else ""
+        return InputError(
+            f"{self.at(line)} is not {(self.encoding or 'utf-8').upper()} text. "
+            f'Save the file as UTF-8 (in Excel, as "CSV UTF-8").{other}'
+        )
+
+
+def _next_block(text: io.TextIOWrapper) -> bytes:
+    if text.encoding == "utf-8":  # its lines are decoded one by one, where they are parsed
+        stream = cast(BinaryIO, text.buffer)
+        return stream.read(SHARD_SIZE) + stream.readline(SIZE_LIMIT + 1)
+    return (text.read(SHARD_SIZE) + text.readline(SIZE_LIMIT + 1)).encode()
 
 
 def find_files(source: str | Path) -> list[File]:
@@ -155,12 +195,13 @@ def too_large(place: str) -> InputError:
     return InputError(f"{place} is over the limit of {SIZE_LIMIT // 10**6} MB for a line or a document. Split it up.")
 
 
-def not_text(place: str) -> InputError:
-    return InputError(f'{place} is not UTF-8 text. Save the file as UTF-8 (in Excel, as "CSV UTF-8").')
+def ending(path: Path) -> str:
+    """The part of a name that gives the format: .csv of peaks.CSV.gz."""
+    return (Path(path.stem) if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
 
 
 def _kind(path: Path) -> Kind:
-    suffix = (Path(path.stem) if path.suffix.lower() in _DECOMPRESSORS else path).suffix.lower()
+    suffix = ending(path)
     return Kind.DUMP if suffix.startswith(".xml-p") else _KINDS.get(suffix, Kind.UNKNOWN)
 
 
@@ -168,7 +209,7 @@ def _walk(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
     if (real := folder.resolve()) in above:  # a link back up the tree
         return
     try:
-        members = sorted(member for member in folder.iterdir() if not member.name.startswith("."))
+        members = sorted(member for member in folder.iterdir() if not member.name.startswith(_HIDDEN))
         for member in members:
             yield from _walk(member, above | {real}) if member.is_dir() else [member]
     except OSError as error:

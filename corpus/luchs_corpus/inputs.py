@@ -6,8 +6,14 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
+from luchs_corpus.errors import SettingError
 from luchs_corpus.files import WEB_KINDS, File, Kind, find_files, is_dump
+from luchs_corpus.flat_records import DataFrame, FlatRecords, frame_rows, is_frame
+from luchs_corpus.joining import Folder
 from luchs_corpus.json_records import Document, document_shards, jsonl_shards
+from luchs_corpus.layouts import Spellings
 from luchs_corpus.pieces import ReadyShard
 from luchs_corpus.records import Record
 from luchs_corpus.shards import Batch, ReadOptions, Shard
@@ -16,8 +22,8 @@ from luchs_corpus.texts import require_a_document, text_shards
 
 __all__ = ["Input", "Sources", "is_dump", "shards"]
 
-Input = str | Path | Mapping[str, Any] | Record
-"""A file, a folder, "-" for JSON Lines on stdin, or one document."""
+Input = str | Path | Mapping[str, Any] | Record | DataFrame
+"""A file, a folder, "-" for JSON Lines on stdin, a DataFrame, or one document."""
 
 _Source = File | tuple[int, Document]
 
@@ -39,35 +45,44 @@ class Sources:
         files = [source for source in self._known if isinstance(source, File)]
         self.has_dump = any(file.kind is Kind.DUMP for file in files)
         self.has_web_pages = any(file.kind in WEB_KINDS for file in files)
-        # An empty text file is one bad document among good ones, unless there are no good ones.
-        if set(map(_kind, self._known)) - {Kind.UNKNOWN} == {Kind.TEXT}:
-            require_a_document([file for file in files if file.kind is Kind.TEXT])
 
-    def fingerprint(self) -> list[tuple[str, str, int, int]] | None:
+    def fingerprint(self, options: ReadOptions) -> list[tuple[str, str, int, int]] | None:
         """What changes when the inputs do; None unless they are all files that can be read again."""
         files = [source for source in self._known if isinstance(source, File) and source.path.is_file()]
         if len(files) < len(self._known):
             return None
+        files += Folder(options).files if options.documents else ()
         return [(str(file), file.name, file.path.stat().st_size, file.path.stat().st_mtime_ns) for file in files]
 
     def shards(self, options: ReadOptions) -> Iterator[Shard]:
-        strangers = Batch()
+        known = [_in_encoding(source, options) for source in self._known]
+        # An empty text file is one bad document among good ones, unless there are no good ones.
+        if set(map(_kind, known)) - {Kind.UNKNOWN} == {Kind.TEXT}:
+            require_a_document([file for file in known if isinstance(file, File) and file.kind is Kind.TEXT])
+        return self._shards(options, Folder(options) if options.documents else None)
+
+    def _shards(self, options: ReadOptions, folder: Folder | None) -> Iterator[Shard]:
+        strangers, spellings = Batch(), Spellings(options)
 
         def readable(source: _Source) -> bool:
             if _kind(source) is Kind.UNKNOWN:
                 strangers.tally.skip("a file of unknown kind", str(source))
             return _kind(source) is not Kind.UNKNOWN
 
-        for kind, run in groupby(filter(readable, chain(self._known, self._rest)), _kind):
-            yield from _shards_of(kind, run, options)
+        sources = (_in_encoding(source, options) for source in chain(self._known, self._rest))
+        for kind, run in groupby(filter(readable, sources), _kind):
+            yield from _shards_of(kind, run, options, spellings, folder)
+        if folder:
+            folder.count_unused(strangers.tally)
         if strangers.tally.skipped:
             yield ReadyShard(strangers)
 
 
-def _sources(inputs: Iterable[Input]) -> Iterator[_Source]:
-    for position, given in enumerate(inputs):
+def _sources(inputs: Iterable[Any]) -> Iterator[_Source]:
+    rows = chain.from_iterable(frame_rows(given) if is_frame(given) else [given] for given in inputs)
+    for position, given in enumerate(rows):
         if isinstance(given, str | os.PathLike):
-            yield from find_files(given)
+            yield from find_files(os.fspath(given))
         else:
             yield position, given
 
@@ -76,14 +91,24 @@ def _kind(source: _Source) -> Kind | None:
     return source.kind if isinstance(source, File) else None
 
 
-def _shards_of(kind: Kind | None, run: Iterator[Any], options: ReadOptions) -> Iterator[Shard]:
+def _in_encoding(source: _Source, options: ReadOptions) -> _Source:
+    if isinstance(source, File) and source.kind in (Kind.TABLE, Kind.TEXT):
+        return structs.replace(source, encoding=options.encoding)
+    return source
+
+
+def _shards_of(
+    kind: Kind | None, run: Iterator[Any], options: ReadOptions, spellings: Spellings, folder: Folder | None
+) -> Iterator[Shard]:
+    if folder and kind not in (None, Kind.TABLE):
+        raise SettingError(f"--documents gives text to a table's rows, and {next(run)} is no table. Leave one out.")
     match kind:
         case None:
-            return document_shards(run, options)
+            return document_shards(run, options, FlatRecords(options, spellings, folder))
         case Kind.TEXT:
             return text_shards(run)
         case Kind.TABLE:
-            return chain.from_iterable(table_shards(file, options) for file in run)
+            return chain.from_iterable(table_shards(file, options, spellings, folder) for file in run)
         case Kind.DUMP:
             from luchs_corpus.wiki.dump import dump_shards
 

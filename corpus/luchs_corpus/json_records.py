@@ -7,12 +7,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
+from luchs_corpus.cells import cell_text
 from luchs_corpus.files import File
+from luchs_corpus.flat_records import SOURCE, FlatRecords
 from luchs_corpus.jsonl import as_text, as_texts, checked_blocks, line_decoder, numbered_lines
 from luchs_corpus.pieces import ReadyShard, batch_of, shard_sized
 from luchs_corpus.problems import Admission, Unusable
 from luchs_corpus.records import Record
 from luchs_corpus.shards import Batch, ReadOptions, Shard
+from luchs_corpus.tally import Tally
 
 Document = Mapping[str, Any] | Record
 
@@ -82,18 +85,26 @@ def jsonl_shards(file: File, options: ReadOptions) -> Iterator[Shard]:
         yield _LinesShard(file, first_line, block, options.attributes)
 
 
-def document_shards(documents: Iterable[tuple[int, Document]], options: ReadOptions) -> Iterator[Shard]:
-    """Shards of dicts and Records, each given with its position. They obey the same rules as lines of JSON."""
-    admission = Admission("the documents given", "record", _ADVICE)
-    parse = partial(_parse_document, with_attributes=options.attributes)
+def document_shards(
+    documents: Iterable[tuple[int, Document]], options: ReadOptions, flat: FlatRecords
+) -> Iterator[Shard]:
+    """Shards of dicts and Records, each given with its position. Unless flat, they obey the rules of lines of JSON."""
+    admission = Admission(SOURCE, "record", _ADVICE)
+
+    def parse(position: int, document: Document) -> Record:
+        return flat.record(position, document) or _parse_document(document, str(position), options.attributes)
+
     for run in shard_sized(documents, lambda entry: _text_length(entry[1])):
-        admission.try_out(parse, ((_place(position), document) for position, document in run))
+        flat.prepare(run, notes := Tally())
+        admission.try_out(lambda entry: parse(*entry), ((_place(entry[0]), entry) for entry in run))
         # Parsed here, since what a program hands over need not be picklable.
-        yield ReadyShard(batch_of(run, lambda position, document: parse(document, str(position)), _place))
+        batch = batch_of(run, parse, _place)
+        batch.tally.add(notes)
+        yield ReadyShard(batch)
     admission.conclude()
 
 
-def _parse_document(document: Document, default_id: str = "", *, with_attributes: bool) -> Record:
+def _parse_document(document: Document, default_id: str, with_attributes: bool) -> Record:
     try:
         line = msgspec.json.encode(document, enc_hook=_as_builtin)
     except (TypeError, ValueError, RecursionError) as error:
@@ -104,12 +115,12 @@ def _parse_document(document: Document, default_id: str = "", *, with_attributes
 def _as_builtin(value: Any) -> Any:
     if isinstance(value, Mapping):
         return dict(value)
-    return value.tolist() if hasattr(value, "tolist") else str(value)  # NumPy's numbers and arrays
+    return value.tolist() if getattr(value, "shape", ()) else str(cell_text(value))  # NumPy's and pandas' types
 
 
 def _text_length(document: Document) -> int:
-    text = document.get("text") if isinstance(document, Mapping) else getattr(document, "text", None)
-    return len(text) if isinstance(text, str) else 0
+    texts = document.values() if isinstance(document, Mapping) else [getattr(document, "text", None)]
+    return sum(len(text) for text in texts if isinstance(text, str))
 
 
 def _place(position: int) -> str:

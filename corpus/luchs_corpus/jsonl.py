@@ -1,13 +1,12 @@
 """JSON Lines: cutting a file into blocks, and decoding a line with a reason for every failure."""
 
-import codecs
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import msgspec
 
 from luchs_corpus.errors import InputError
-from luchs_corpus.files import File, not_text
+from luchs_corpus.files import File
 from luchs_corpus.problems import Admission, Unusable
 
 Shape = TypeVar("Shape")
@@ -73,8 +72,8 @@ def checked_blocks(
 
 def _refuse_other_formats(file: File, block: bytes) -> None:
     start = block[:1000].lstrip()
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise not_text(str(file))
+    if b"\0" in start[:2]:  # UTF-16 with no byte order mark
+        raise file.not_text(1)
     first_line, _, rest = start.partition(b"\n")
     if first_line.strip() == b"{":
         raise InputError(f"{file} is indented JSON, not JSON Lines. Put each object on one line, as `jq -c .` does.")

@@ -8,12 +8,13 @@ from msgspec import Struct
 
 from luchs_corpus.errors import InputError
 from luchs_corpus.files import File, Kind
+from luchs_corpus.headers import Header
 from luchs_corpus.jsonl import as_text, as_texts, checked_blocks, line_decoder, numbered_lines
 from luchs_corpus.parallel import parallel_map
 from luchs_corpus.problems import Admission, Unusable
 from luchs_corpus.records import PhraseList
 from luchs_corpus.shards import ReadOptions, Shard
-from luchs_corpus.tables import open_table
+from luchs_corpus.tables import Row, all_tables
 from luchs_corpus.tally import Tally
 
 _LIST_ADVICE = 'A list looks like {"items": ["...", "..."], "url": ..., "heading": ...}, and needs its "items".'
@@ -35,7 +36,8 @@ def file_lists(file: File, tally: Tally, jobs: int | None, alone: bool) -> Itera
         case Kind.JSONL:
             yield from _jsonl_lists(file, tally)
         case Kind.TABLE:
-            yield from _columns(file, tally)
+            for header, rows in all_tables(file):
+                yield from _columns(file, header, rows, tally)
         case Kind.TEXT:
             yield from _paragraphs(file, tally, alone)
         case Kind.DUMP:
@@ -62,9 +64,8 @@ def _parse_list(line: bytes) -> PhraseList:
     raise Unusable("no items")
 
 
-def _columns(file: File, tally: Tally) -> Iterator[PhraseList]:
+def _columns(file: File, header: Header, rows: Iterator[Row], tally: Tally) -> Iterator[PhraseList]:
     """Each named column's distinct cells, under its name."""
-    header, rows = open_table(file)
     header.explain(file, tally)
     admission = Admission(str(file), "row", "Below the header, each row needs one cell for each column.")
     columns: list[dict[str, None]] = [{} for _ in header.names]
@@ -73,10 +74,11 @@ def _columns(file: File, tally: Tally) -> Iterator[PhraseList]:
         try:
             for column, cell in zip(columns, header.aligned(row), strict=False):
                 if cell:
-                    column[cell] = None
+                    column[str(cell)] = None
         except Unusable as problem:
             tally.skip(problem.reason, file.at(number))
-    admission.conclude()
+    if header.sheet is None:  # a sheet may hold just a remark
+        admission.conclude()
     for name, column in zip(header.names, columns, strict=True):
         if name and column:
             yield PhraseList(list(column), heading=name)

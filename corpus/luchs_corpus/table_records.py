@@ -1,97 +1,111 @@
 """A table's rows as records."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from luchs_corpus.errors import InputError
 from luchs_corpus.files import File
+from luchs_corpus.headers import Header, folded
+from luchs_corpus.joining import Folder, joined_text
+from luchs_corpus.layouts import Layout, Spellings, landmarks, layout_of
 from luchs_corpus.pieces import batch_of, shard_sized
-from luchs_corpus.problems import Admission, Unusable
+from luchs_corpus.problems import Admission
 from luchs_corpus.records import Record
-from luchs_corpus.shards import Batch, ReadOptions, Shard
-from luchs_corpus.tables import Header, Row, folded, open_table
+from luchs_corpus.shards import Batch, ReadOptions
+from luchs_corpus.tables import Row, open_table
+from luchs_corpus.tally import Tally
+from luchs_corpus.texts import size_of
 
 _ADVICE = "Below the header, each row needs some text and one cell for each column; quote cells that hold a delimiter."
 
 
-class _Layout(Struct, frozen=True):
-    """Which column holds what."""
-
-    header: Header
-    roles: dict[str, int]
-    attributes: dict[str, int]
-
-    def record(self, row: list[str] | None, default_id: str = "") -> Record:
-        cells = self.header.aligned(row)
-        given = {role: cells[index] for role, index in self.roles.items()}
-        if not given["text"]:
-            raise Unusable("no text")
-        return Record(
-            id=given.get("id") or default_id,
-            title=given.get("title", ""),
-            class_=given.get("class") or None,
-            text=given["text"],
-            attributes={name: [cells[index]] for name, index in self.attributes.items() if cells[index]},
-        )
-
-
-class _RowsShard(Struct, frozen=True):
+class RowsShard(Struct, frozen=True):
     file: File
-    layout: _Layout
+    header: Header
+    layout: Layout
     rows: list[Row]
-    not_found: list[str]
+    documents: dict[int, tuple[str, list[File]]] | None
+    """By row, its id and the files that it names, if the text is in a folder."""
+    is_last: bool
 
     def __str__(self) -> str:
         return f"from {self.file.at(self.rows[0][0])}"
 
-    def read(self) -> Batch:
-        batch = batch_of(
-            self.rows, lambda number, row: self.layout.record(row, f"{self.file.name}:{number}"), self.file.at
-        )
-        self.layout.header.explain(self.file, batch.tally)
-        for name in self.not_found:
-            batch.tally.note(f'{self.file} has no column "{name}" to ignore.')
+    def record(self, row: Row) -> Record:
+        number, cells = row[0], self.header.aligned(row[1])
+        document = joined_text(*self.documents[number]) if self.documents else ""
+        return self.layout.record(cells, f"{self.file.name}:{number}", document)
+
+    def read(self, numbers: list[int] | None = None) -> Batch:
+        """`numbers` is given the row of each record."""
+
+        def parse(number: int, cells: list[str] | None) -> Record:
+            record = self.record((number, cells))
+            if numbers is not None:
+                numbers.append(number)
+            return record
+
+        batch = batch_of(self.rows, parse, self._place)
+        self.header.explain(self.file, batch.tally)
+        if self.is_last:  # until then, a later row may settle a column's doubts
+            self.layout.explain(str(self.file), batch.tally)
         return batch
 
+    def _place(self, number: int) -> str:
+        id, _ = (self.documents or {}).get(number, ("", []))
+        return f"{self.file.at(number)} (id {id:.60})" if id else self.file.at(number)
 
-def table_shards(file: File, options: ReadOptions) -> Iterator[Shard]:
+
+def table_shards(file: File, options: ReadOptions, spellings: Spellings, folder: Folder | None) -> Iterator[RowsShard]:
     # Rows are split here and not in the shards: only a reader that began at the top knows where a quoted cell ends.
-    header, rows = open_table(file, options.text_column)
-    layout = _layout(file, header, options)
-    not_found = [name for name in options.ignore_columns if folded(name) not in map(folded, header.names)]
+    header, layout, rows = open_records(file, options, spellings)
     admission = Admission(str(file), "row", _ADVICE)
-    for run in shard_sized(rows, lambda row: sum(map(len, row[1] or ()))):
-        admission.try_out(layout.record, ((file.at(number), row) for number, row in run))
-        yield _RowsShard(file, layout, run, not_found)
+
+    def named_by(row: Row) -> tuple[str, list[File]]:
+        id = "".join(map(layout.id, aligned(header, [row])))
+        return id, folder.take(id) if folder else []
+
+    def size(row: Row) -> int:
+        return sum(map(len, row[1] or ())) + (sum(map(size_of, named_by(row)[1])) if folder else 0)
+
+    runs = shard_sized(rows, size)
+    run = next(runs, None)
+    while run:
+        following, layout = next(runs, None), layout.after(aligned(header, run))
+        documents = {row[0]: named_by(row) for row in run} if folder else None
+        shard = RowsShard(file, header, layout, run, documents, is_last=not following)
+        admission.try_out(shard.record, ((file.at(row[0]), row) for row in run))
+        yield shard
+        run = following
     admission.conclude()
 
 
-def _layout(file: File, header: Header, options: ReadOptions) -> _Layout:
-    ignored = {"", *map(folded, options.ignore_columns)}
-    kept = [(folded(name), index) for index, name in enumerate(header.names) if folded(name) not in ignored]
-    wanted = {
-        "text": options.text_column,
-        "id": options.id_column,
-        "title": options.title_column,
-        "class": options.class_column,
-    }
-    columns = dict(kept)
-    for role, name in wanted.items():
-        if folded(name) not in columns and (role == "text" or name != role):
-            found = ", ".join(f'"{header.names[index]:.40}"' for _, index in kept[:30]) or "no other"
-            raise InputError(
-                f'{file} has no column "{name}": its header, on line {header.line}, has {found}. '
-                f"Name the right one with --{role}-column, or remove what is above the real header."
-            )
-    if not options.attributes:
-        kept = [(name, index) for name, index in kept if name in map(folded, wanted.values())]
-    for name, times in Counter(name for name, _ in kept).items():
-        if times > 1:
-            raise InputError(
-                f'{file.at(header.line)} has {times} columns named "{header.names[columns[name]]}". '
-                "Rename them, or leave them out with --ignore-column."
-            )
-    roles = {role: columns[folded(name)] for role, name in wanted.items() if folded(name) in columns}
-    return _Layout(header, roles, {header.names[index]: index for _, index in kept if index not in roles.values()})
+def numbered_records(file: File, options: ReadOptions, tally: Tally | None = None) -> Iterator[tuple[int, Record]]:
+    """Each record with the number of its row: its first line, or in a workbook Excel's own."""
+    tally, folder = tally or Tally(), Folder(options) if options.documents else None
+    for shard in table_shards(file, options, Spellings(options), folder):
+        numbers: list[int] = []
+        batch = shard.read(numbers)
+        tally.add(batch.tally)
+        yield from zip(numbers, batch.records, strict=True)
+    if folder:
+        folder.count_unused(tally)
+
+
+def attribute_columns(file: File, options: ReadOptions) -> list[str]:
+    """In the table's order, under the names that its records have for them."""
+    return list(open_records(file, options, Spellings(options))[1].attributes)
+
+
+def open_records(file: File, options: ReadOptions, spellings: Spellings) -> tuple[Header, Layout, Iterator[Row]]:
+    header, rows = open_table(structs.replace(file, encoding=options.encoding), landmarks(options), options.sheet)
+    for name in options.ignore_columns:
+        if folded(name) not in map(folded, header.names):
+            header.notes.append(f'{file} has no column "{name}" to ignore.')
+    place = file.at(header.line) + (f' (sheet "{header.sheet}")' if header.sheet else "")
+    return header, layout_of(header.names, options, spellings, place), rows
+
+
+def aligned(header: Header, rows: list[Row]) -> list[list[str]]:
+    """The cells of those rows that line up with the header."""
+    return [cells for _, cells in rows if cells and header.fits(cells)]

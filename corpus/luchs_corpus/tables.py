@@ -1,65 +1,109 @@
-"""CSV and TSV as people save them: finding the delimiter and the header, and giving rows that line up with it."""
+"""CSV, TSV and workbooks as people save them: the header, and the rows below it."""
 
 import csv
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import cast
 
-from msgspec import Struct
+from msgspec import structs
 
 from luchs_corpus.errors import InputError
 from luchs_corpus.files import SIZE_LIMIT, File, too_large
-from luchs_corpus.problems import Unusable
-from luchs_corpus.tally import Tally
+from luchs_corpus.headers import Header, extent, find_header, folded
+from luchs_corpus.workbooks import Sheet, open_sheets
 
 HEADER_SEARCH_LINES = 50
+_DECLARED_DELIMITER = re.compile(r'"?sep=([,;\t|:])"?[,;\t ]*\n', re.IGNORECASE)
 
 Row = tuple[int, list[str] | None]
 """A row's first line and its cells, or None where its quotes make no sense."""
 
 
-class Header(Struct, frozen=True):
-    names: list[str]
-    line: int
-    delimiter: str
-    below_title: bool
-
-    def aligned(self, cells: list[str] | None) -> list[str]:
-        """A row's cells, if it is certain which column each belongs to."""
-        if cells is None:
-            raise Unusable("a row with a stray quote")
-        named = _extent(self.names)
-        if not named <= len(cells) <= len(self.names) or any(cells[named:]):
-            raise Unusable("a row with more or fewer cells than the header", f"{len(cells)} for {named} columns")
-        if cells == self.names:
-            raise Unusable("a repeated header")
-        return cells
-
-    def explain(self, file: File, tally: Tally) -> None:
-        """Say what of the table is not read."""
-        if self.below_title:
-            tally.note(f"{file}: line {self.line} was taken as the header, and what is above it was not read.")
-        if "" in self.names[: _extent(self.names)]:
-            tally.note(f"{file}: columns with no name in the header were not read.")
+Table = tuple[Header, Iterator[Row]]
 
 
-def open_table(file: File, column: str | None = None) -> tuple[Header, Iterator[Row]]:
-    """The header and the rows below it. A `column` that the header should have helps to find it."""
+def open_table(file: File, landmarks: Sequence[str] = (), sheet: str | None = None) -> Table:
+    """The header and the rows below it. `landmarks`, which are names that the header may have, help to find it."""
+    if not file.is_workbook:
+        return _open_text(file, landmarks)
+    rows = _from_workbook(file, landmarks, sheet)
+    return cast(Header, next(rows)), cast(Iterator[Row], rows)
+
+
+def all_tables(file: File) -> Iterator[Table]:
+    """One for each sheet that is neither hidden nor empty."""
+    if not file.is_workbook:
+        yield _open_text(file, ())
+        return
+    with open_sheets(file) as sheets:
+        for sheet, header in _sheet_headers(file, sheets, (), None):
+            yield header, _sheet_rows(sheet, header)
+
+
+def _open_text(file: File, landmarks: Sequence[str]) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), SIZE_LIMIT))
     lines = file.lines()
     top = list(islice(lines, HEADER_SEARCH_LINES))
     delimiters = "\t,;|" if ".tsv" in file.path.name.lower() else ",;\t|"
-    readings = {delimiter: _sample(file, top, delimiter) for delimiter in delimiters}
-    header = (column and _header_naming(column, readings)) or _header_by_shape(readings)
+    if top and (declared := _DECLARED_DELIMITER.fullmatch(top[0])):
+        delimiters, top[0] = declared[1], "\n"
+    header = find_header({delimiter: _sample(file, top, delimiter) for delimiter in delimiters}, landmarks)
     if not header:
         next(_rows(file, chain(top, lines), delimiters[0]), None)  # an open quote is the better explanation
-        raise InputError(f"There is no table in {file}: it is empty. Give a header, and rows below it.")
+        raise _empty(file)
     rows = _rows(file, islice(chain(top, lines), header.line - 1, None), header.delimiter, header.line)
     return header, islice(rows, 1, None)
 
 
-def folded(name: str) -> str:
-    return name.strip().casefold()
+def _from_workbook(file: File, landmarks: Sequence[str], name: str | None) -> Iterator[Header | Row]:
+    """The header, then the rows: one generator, so that the workbook is closed when its reader is done."""
+    with open_sheets(file) as sheets:
+        tables = _sheet_headers(file, sheets, landmarks, name)
+        marked = (each for mark in landmarks for each in tables if folded(mark) in map(folded, each[1].names))
+        sheet, header = next(marked, tables[0])
+        if len(tables) > 1:
+            header.notes.append(f'{file}: only the sheet "{sheet.name}" was read. --sheet chooses another.')
+        yield header
+        yield from _sheet_rows(sheet, header)
+
+
+def _sheet_headers(
+    file: File, sheets: list[Sheet], landmarks: Sequence[str], name: str | None
+) -> list[tuple[Sheet, Header]]:
+    chosen = [sheet for sheet in sheets if (folded(sheet.name) == folded(name) if name else not sheet.is_hidden)]
+    if name and not chosen:
+        found = ", ".join(f'"{sheet.name}"' for sheet in sheets[:30])
+        raise InputError(f'{file} has no sheet "{name}": it has {found}. Name one of them with --sheet.')
+    tables = []
+    for sheet in chosen:
+        top = list(islice(sheet.rows(), HEADER_SEARCH_LINES))
+        width = max((extent(cells) for _, cells in top), default=0)
+        if header := find_header({"": [(number, _fitted(cells, width)) for number, cells in top]}, landmarks):
+            header = structs.replace(header, sheet=sheet.name, names=list(map(str, header.names)))
+            if header.width < width:
+                header.notes.append(f"{file}: columns with no name in the header were not read.")
+            if cell := sheet.uncalculated():
+                header.notes.append(
+                    f"{file}: formulas with no stored result, as in {cell}, were read as blank. "
+                    "Open the file in a spreadsheet and save it."
+                )
+            tables.append((sheet, header))
+    if not tables:
+        raise _empty(file)
+    return tables
+
+
+def _sheet_rows(sheet: Sheet, header: Header) -> Iterator[Row]:
+    return ((number, _fitted(cells, header.width)) for number, cells in sheet.rows() if number > header.line)
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))
+
+
+def _empty(file: File) -> InputError:
+    return InputError(f"There is no table in {file}: it is empty. Give a header, and rows below it.")
 
 
 def _rows(file: File, lines: Iterable[str], delimiter: str, first: int = 1) -> Iterator[Row]:
@@ -97,36 +141,3 @@ def _sample(file: File, top: list[str], delimiter: str) -> list[tuple[int, list[
     except InputError:
         pass  # the wrong delimiter, or a quoted cell that goes on below the sample
     return rows
-
-
-def _header_naming(column: str, readings: dict[str, list[tuple[int, list[str]]]]) -> Header | None:
-    """The widest row that names `column` and has only narrower ones above it, as titles are and data is not."""
-    headers = []
-    for delimiter, rows in readings.items():
-        widest_above = 0
-        for number, cells in rows:
-            if _extent(cells) > widest_above and folded(column) in map(folded, cells):
-                headers.append(Header(cells, number, delimiter, below_title=widest_above > 0))
-                break
-            widest_above = max(widest_above, _extent(cells))
-    return max(headers, key=lambda header: len(header.names), default=None)
-
-
-def _header_by_shape(readings: dict[str, list[tuple[int, list[str]]]]) -> Header | None:
-    """The first row that is no title, under the delimiter that splits the most rows alike."""
-    scored = []
-    for delimiter, rows in readings.items():
-        if not rows:
-            continue
-        [(width, alike)] = Counter(len(cells) for _, cells in rows).most_common(1)
-        wide = (row for row in rows if len(row[1]) >= width and _extent(row[1]) > width / 2)
-        number, cells = next(wide, rows[0])
-        scored.append(((width > 1, alike), Header(cells, number, delimiter, below_title=number > rows[0][0])))
-    if scored and not any(split for (split, _), _ in scored):
-        return scored[0][1]  # one column: the delimiter is the one that the file's name promises
-    return max(scored, key=lambda entry: entry[0])[1] if scored else None
-
-
-def _extent(cells: list[str]) -> int:
-    """How many cells there are up to the last that is filled."""
-    return max((index for index, cell in enumerate(cells, 1) if cell), default=0)

@@ -12,6 +12,7 @@ from xxhash import xxh3_64, xxh3_64_hexdigest
 
 from luchs_corpus.atomic import replacing
 from luchs_corpus.errors import StoreError
+from luchs_corpus.shards import Columns
 from luchs_extractor.packing import Packed, mapped, pack, unpack
 from luchs_extractor.reports import ClassSummary
 
@@ -35,6 +36,8 @@ class Description(Struct, kw_only=True):
     classes: list[ClassSummary]
     parser: str | None = None
     """What parsed the records, and so must parse every document."""
+    columns: Columns = Columns()
+    """How the records' tables were read."""
 
 
 class _Part(Struct, array_like=True):

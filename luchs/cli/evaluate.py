@@ -7,9 +7,10 @@ from msgspec import Struct, structs
 
 import luchs
 from luchs.cli import options
-from luchs.cli.options import option, read_options
+from luchs.cli.options import option
 from luchs.cli.terminal import reporting
 from luchs.output import Format, Output
+from luchs_corpus.shards import ReadOptions
 
 _BRIEF_ATTRIBUTE = ["class_", "attribute", "examples", "stated", "precision", "recall", "f1"]
 
@@ -20,6 +21,7 @@ class _ScoreRow(Struct):
     tokens: float | None = None
 
 
+@options.reads
 def evaluate(
     inputs: options.Inputs,
     model: options.ModelFolder,
@@ -30,12 +32,7 @@ def evaluate(
     min_confidence: Annotated[
         float | None, option("--min-confidence", "In place of each attribute's own threshold.", metavar="P")
     ] = None,
-    sentences: options.Sentences = "10",
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = "id",
-    title_column: options.TitleColumn = "title",
-    class_column: options.ClassColumn = "class",
-    ignore_columns: options.IgnoredColumns = None,
+    reading: ReadOptions = options.READING,
     jobs: options.Jobs = None,
     format: options.OutputFormat = None,
     output: options.OutputFile = None,
@@ -48,7 +45,7 @@ def evaluate(
     """
     from luchs_trainer.evaluation.scores import AttributeScores
 
-    reading, whole = read_options(locals()), Output(luchs.Evaluation, format, output)
+    whole = Output(luchs.Evaluation, format, output)
     with reporting(bars=False) as (tally, _):
         with reporting() as (_, progress):
             evaluation = luchs.evaluate(

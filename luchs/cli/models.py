@@ -11,10 +11,11 @@ import luchs
 from luchs.cli import options
 from luchs.cli.jobs import as_files, is_queued, print_file, run_queued
 from luchs.cli.lexicons import files_by_attribute
-from luchs.cli.options import option, read_options
+from luchs.cli.options import option
 from luchs.cli.terminal import reporting
 from luchs.output import BRIEF_FACT, Format, Output, read_rows
 from luchs_corpus.records import Record
+from luchs_corpus.shards import ReadOptions
 from luchs_corpus.tally import Tally
 
 _FACT_FORMATS = "|".join([*Format, "html"])
@@ -34,6 +35,7 @@ def demo(format: options.OutputFormat = None) -> None:
         Output(luchs.Fact, format, brief=["title", *BRIEF_FACT]).write(facts)
 
 
+@options.reads
 def train(
     inputs: options.Inputs,
     model: options.ModelFolder,
@@ -50,12 +52,7 @@ def train(
         list[str] | None, option("--lexicon", "Your phrases for an attribute; repeatable.", metavar="ATTRIBUTE=FILE")
     ] = None,
     gaussians: Annotated[bool, option("--gaussians/--no-gaussians", "Give numeric attributes Gaussians.")] = True,
-    sentences: options.Sentences = "10",
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = "id",
-    title_column: options.TitleColumn = "title",
-    class_column: options.ClassColumn = "class",
-    ignore_columns: options.IgnoredColumns = None,
+    reading: ReadOptions = options.READING,
     jobs: options.Jobs = None,
     queue: options.Queued = False,
     detach: options.Detach = False,
@@ -72,7 +69,6 @@ def train(
     chosen = {name: given[name] for name in ("index", "recipe", "max_records", "holdout", "group_by", "lexicons")}
     chosen |= {"parser": parser, "gaussians": gaussians, "classes": classes or (), "attributes": attributes or ()}
     chosen["lexicon_files"] = files_by_attribute(lexicon_files or [])
-    reading = read_options(given)
     if is_queued(given):
         files = as_files(inputs, reading, given)
         return run_queued(luchs.TrainRequest(inputs=files, model=str(model), reading=reading, **chosen), given)
@@ -81,14 +77,12 @@ def train(
         return tally.note(f"The model is in {model}; `luchs inspect` shows what it learnt.")
 
 
+@options.reads
 def classify(
     model: options.ModelFolder,
     inputs: options.OptionalInputs = None,
     text: options.Text = None,
-    sentences: options.Sentences = "10",
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = "id",
-    title_column: options.TitleColumn = "title",
+    reading: ReadOptions = options.READING,
     jobs: options.Jobs = None,
     format: options.OutputFormat = None,
     output: options.OutputFile = None,
@@ -101,6 +95,7 @@ def classify(
     _apply(loaded, loaded.classifying(), Output(luchs.Classification, format, output), locals())
 
 
+@options.reads
 def extract(
     model: options.ModelFolder,
     inputs: options.OptionalInputs = None,
@@ -109,11 +104,7 @@ def extract(
     min_confidence: Annotated[
         float | None, option("--min-confidence", "In place of each attribute's own threshold.", metavar="P")
     ] = None,
-    sentences: options.Sentences = "10",
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = "id",
-    title_column: options.TitleColumn = "title",
-    class_column: options.ClassColumn = "class",
+    reading: ReadOptions = options.READING,
     jobs: options.Jobs = None,
     format: Annotated[
         str | None, option("--format", "By default a table on a terminal, else JSON Lines.", metavar=_FACT_FORMATS)
@@ -141,7 +132,7 @@ def extract(
 def _extract_on_workers(results: Output, given: dict[str, Any]) -> None:
     from luchs.models import documents
 
-    reading, is_table = read_options(given), results.format == Format.table and not (results.file or given["wide"])
+    reading, is_table = given["reading"], results.format == Format.table and not (results.file or given["wide"])
     request = luchs.ExtractRequest(
         inputs=as_files(list(documents(given["inputs"] or None, given["text"])), reading, given),
         model=str(given["model"]),
@@ -165,7 +156,7 @@ def _apply(model: "luchs.Model", work: _Work, results: Output, given: dict[str, 
     inputs = documents(given["inputs"] or None, given["text"])
     with reporting(bars=not results.on_terminal) as (tally, progress):
         encoded = results.encoding(work)
-        results.write_encoded(model.apply(encoded, inputs, read_options(given), given["jobs"], tally, progress))
+        results.write_encoded(model.apply(encoded, inputs, given["reading"], given["jobs"], tally, progress))
 
 
 class _LexiconRow(Struct):

@@ -1,5 +1,8 @@
 """The options that several commands share. Each can also be set by a LUCHS_* variable."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -37,21 +40,47 @@ IdempotencyKey = Annotated[str | None, option("--idempotency-key", "Queue one jo
 BrokerUrl = Annotated[str | None, option("--broker", "Redis, such as redis://localhost:6379/0.", metavar="URL")]
 Heartbeat = Annotated[Path | None, option("--heartbeat", "A file to touch while all is well.", metavar="FILE")]
 LogFormatOption = Annotated[LogFormat, option("--log-format", "Lines for people, or JSON Lines.")]
-Sentences = Annotated[str, option("--sentences", "How much of a Wikipedia article to read.", metavar="N|all")]
-TextColumn = Annotated[str, option("--text-column", "A table's column of text.")]
-IdColumn = Annotated[str, option("--id-column", "A table's column of ids.")]
-TitleColumn = Annotated[str, option("--title-column", "A table's column of titles.")]
-ClassColumn = Annotated[str, option("--class-column", "A table's column of classes.")]
-IgnoredColumns = Annotated[list[str] | None, option("--ignore-column", "A column that is no attribute; repeatable.")]
+READING = ReadOptions()
 
 
-def read_options(given: dict[str, Any]) -> ReadOptions:
-    """From a command's parameters, which are named after the fields."""
-    sentences = given["sentences"].lower()
-    if sentences != "all" and not (sentences.isdecimal() and int(sentences)):
+def reads(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options of `_read_options` in place of its parameter `reading`."""
+    own, shared = signature(command), signature(_read_options).parameters
+
+    @wraps(command)
+    def with_reading(**given: Any) -> None:
+        reading = _read_options(**{name: given.pop(name) for name in shared})
+        command(reading=reading, **given)
+
+    parameters = [
+        parameter
+        for name, each in own.parameters.items()
+        for parameter in (shared.values() if name == "reading" else [each])
+    ]
+    vars(with_reading)["__signature__"] = own.replace(parameters=parameters)
+    with_reading.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_reading
+
+
+def _read_options(
+    sentences: Annotated[
+        str, option("--sentences", "How much of a Wikipedia article to read.", metavar="N|all")
+    ] = "10",
+    text_columns: Annotated[list[str] | None, option("--text-column", "A table's column of text; repeatable.")] = None,
+    id_column: Annotated[str | None, option("--id-column", "A table's column of ids.")] = None,
+    title_column: Annotated[str | None, option("--title-column", "A table's column of titles.")] = None,
+    class_column: Annotated[str | None, option("--class-column", "A table's column of classes.")] = None,
+    ignore_columns: Annotated[
+        list[str] | None, option("--ignore-column", "A column that is no attribute; repeatable.")
+    ] = None,
+    documents: Annotated[
+        str | None, option("--documents", "The rows' text, in files named after their ids.", metavar="DIR")
+    ] = None,
+    sheet: Annotated[str | None, option("--sheet", "A workbook's sheet; by default the first with text.")] = None,
+    encoding: Annotated[str, option("--encoding", "Of tables and text files, such as windows-1252.")] = "utf-8",
+) -> ReadOptions:
+    given = dict(locals())
+    if sentences.lower() != "all" and not (sentences.isdecimal() and int(sentences)):
         raise SettingError(f"--sentences cannot be '{sentences}'. Give a number from 1, or 'all'.")
-    return ReadOptions(
-        sentences=None if sentences == "all" else int(sentences),
-        ignore_columns=tuple(given.get("ignore_columns") or ()),
-        **{name: value for name, value in given.items() if name.endswith("_column")},
-    )
+    given["sentences"] = int(sentences) if sentences.isdecimal() else None
+    return ReadOptions(**{name: value for name, value in given.items() if value is not None or name == "sentences"})

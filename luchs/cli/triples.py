@@ -9,9 +9,10 @@ import typer
 
 import luchs
 from luchs.cli import options
-from luchs.cli.options import option, read_options, typer_app
+from luchs.cli.options import option, typer_app
 from luchs.cli.terminal import reporting
 from luchs.output import Format, Output, separated
+from luchs_corpus.shards import ReadOptions
 
 parser = typer_app("Get a dependency parser's model.")
 
@@ -42,6 +43,7 @@ def _cells(triple: "luchs.Triple") -> list[Any]:
     return [sentence, triple.confidence, *parts]
 
 
+@options.reads
 def triples(
     inputs: options.OptionalInputs = None,
     text: options.Text = None,
@@ -51,9 +53,7 @@ def triples(
     model: Annotated[Path | None, _model_option("What `train-triples` learnt, in place of the shipped model.")] = None,
     lines: Annotated[bool, option("--lines", "Take each line for one sentence.")] = False,
     min_confidence: Annotated[float | None, option("--min-confidence", "The least to keep.", metavar="P")] = None,
-    sentences: options.Sentences = "10",
-    text_column: options.TextColumn = "text",
-    id_column: options.IdColumn = "id",
+    reading: ReadOptions = options.READING,
     jobs: options.Jobs = None,
     format: options.OutputFormat = None,
     output: options.OutputFile = None,
@@ -67,28 +67,24 @@ def triples(
     results = _TripleOutput(luchs.Triple, format, output, brief)
     chosen = {name: given[name] for name in ("text", "engine", "recipe", "parser", "model", "lines", "min_confidence")}
     with reporting(bars=not results.on_terminal) as (tally, progress):
-        reading = read_options(given)
         results.write(
             luchs.triples(inputs or None, reading=reading, jobs=jobs, tally=tally, progress=progress, **chosen)
         )
 
 
+@options.reads
 def train_triples(
     inputs: options.Inputs,
     model: Annotated[Path, _model_option("Where to put what is learnt.")],
     parser: ParserName = "spacy",
     treebank: Annotated[Path | None, option("--treebank", "CoNLL-U, to calibrate on.", metavar="FILE")] = None,
-    sentences: options.Sentences = "10",
-    text_column: options.TextColumn = "text",
-    title_column: options.TitleColumn = "title",
-    ignore_columns: options.IgnoredColumns = None,
+    reading: ReadOptions = options.READING,
     jobs: options.Jobs = None,
 ) -> None:
     """Learn to find triples, from the sentences that relate a record's title to its values.
 
     Example: luchs train-triples examples/records.jsonl --model my-triples
     """
-    reading = read_options(locals())
     with reporting() as (tally, progress):
         luchs.train_triples(
             inputs, model, parser=parser, treebank=treebank, reading=reading, jobs=jobs, tally=tally, progress=progress

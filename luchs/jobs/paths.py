@@ -10,6 +10,7 @@ import msgspec
 from msgspec import structs
 
 from luchs.jobs.requests import JobRequest
+from luchs.reading import DEFAULT_READING
 from luchs.settings import default_index, home
 from luchs_corpus.errors import SettingError
 from luchs_indexer.locations import shown_location
@@ -41,8 +42,10 @@ def is_url(place: str | Path) -> bool:
 
 
 def sources_of(request: JobRequest) -> list[str]:
-    """Its inputs and lexicon files."""
-    return [*getattr(request, "inputs", ()), *chain.from_iterable(getattr(request, "lexicon_files", {}).values())]
+    """Its inputs, their folder of documents, and its lexicon files."""
+    documents = filter(None, [getattr(request, "reading", DEFAULT_READING).documents])
+    lexicon_files = chain.from_iterable(getattr(request, "lexicon_files", {}).values())
+    return [*getattr(request, "inputs", ()), *documents, *lexicon_files]
 
 
 def places_of(request: JobRequest) -> list[str]:
@@ -63,4 +66,6 @@ def with_places(request: Request, change: Callable[[str], str]) -> Request:
         changes["inputs"] = list(map(change, inputs))
     if files := getattr(request, "lexicon_files", None):
         changes["lexicon_files"] = {attribute: list(map(change, each)) for attribute, each in files.items()}
+    if documents := (reading := getattr(request, "reading", DEFAULT_READING)).documents:
+        changes["reading"] = structs.replace(reading, documents=change(documents))
     return structs.replace(request, **changes)

@@ -90,7 +90,7 @@ def _train(request: TrainRequest, context: Context) -> Plan[JobResult]:
     training = Training(request.settings(), lexicons, _given(request, context), start.has_dump, context.tally)
     shards = yield from _cut(request.inputs, training.reading(request.reading), start, context)
     spool = yield from spooled(context.workspace, shards)
-    trained = yield from training.plan(context.workspace, spool)
+    trained = yield from training.plan(context.workspace, spool, request.reading)
 
     model = Path(request.model) if context.is_whole() else context.folder / "model"
     storage.check_destination(model)
@@ -124,7 +124,8 @@ def _extract(request: ExtractRequest, context: Context) -> Plan[JobResult]:
 
     start = _start(request, context, with_model)
     model = load(workspace.folder / start.model)
-    shards = yield from _cut(request.inputs, structs.replace(request.reading, attributes=False), start, context)
+    reading = model.reading(structs.replace(request.reading, attributes=False))
+    shards = yield from _cut(request.inputs, reading, start, context)
     if start.has_dump and model.uses_ancestors:
         spool = yield from spooled(workspace, shards)
         shards = yield from cut(workspace, spool.path.name, lambda: shards_of_records(spool.records()))

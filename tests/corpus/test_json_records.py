@@ -97,7 +97,7 @@ def test_a_bad_line_is_counted_named_and_skipped(tmp_path, line, reason):
         ('{"items": ["a"]}\n', "luchs lists add"),
         ('{"body": "a"}\n', "r.jsonl:1: no text"),
         (b"\x89PNG\r\n\x00\xff", "not valid JSON"),
-        (GOOD.encode("utf-16"), "not UTF-8"),
+        (GOOD.encode("utf-16-le"), "not UTF-8"),
         pytest.param("x\n" * PATIENCE + GOOD, "first 10,000", id="endless"),
     ],
 )

@@ -51,9 +51,9 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(tmp_path, content):
 )
 def test_whatever_a_csv_writer_wrote_reads_back(tmp_path, rows, delimiter, quoting):
     content = io.StringIO()
-    csv.writer(content, delimiter=delimiter, quoting=quoting).writerows([("text", "a"), *rows])
+    csv.writer(content, delimiter=delimiter, quoting=quoting).writerows([("text", "title"), *rows])
     records, _ = read(write(tmp_path / "t.csv", content.getvalue()))
-    assert [(record.text, *record.attributes["a"]) for record in records] == rows
+    assert [(record.text, record.title) for record in records] == rows
 
 
 @quick
@@ -70,7 +70,7 @@ def test_any_jumble_gives_records_or_an_input_error(tmp_path, content):
 
 def test_columns_can_be_renamed_and_ignored(tmp_path):
     path = write(tmp_path / "t.csv", "Name,Kind,Body,text,SKU,sku\nPo,river,Slow.,x,1,2\n")
-    names = {"id_column": "name", "title_column": "NAME", "class_column": "kind", "text_column": "body"}
+    names = {"id_column": "name", "title_column": "NAME", "class_column": "kind", "text_columns": "body"}
     records, tally = read(path, **names, ignore_columns=("sku", "price"))
     assert records == [Record(id="Po", title="Po", class_="river", text="Slow.", attributes={"text": ["x"]})]
     assert tally.notes == [f'{path} has no column "price" to ignore.']

@@ -15,6 +15,7 @@ from luchs_corpus.records import Record
 from luchs_extractor.decoding import LONGEST_SPAN
 from luchs_extractor.documents import Documents
 from luchs_extractor.phrases import find_mentions, key_phrases
+from luchs_extractor.stored_values import as_per_cent, other_amounts, other_days
 from luchs_extractor.tables import KeyTable
 from luchs_extractor.values import DATE, QUANTITY, amount, is_code, iso_dates
 
@@ -26,6 +27,8 @@ SEPARATOR = re.compile(r", |[;|]| / ")
 ARTICLE = re.compile(rf"\A(?:{'|'.join(sorted(english.ARTICLES))}) (?=\w)", re.IGNORECASE)
 # As in "~52 episodes" or "1993–".
 AFTER_NUMBER = re.compile(r"(?: [a-z]\S*){0,2}[–—-]?")
+DIGIT = re.compile(r"\d")
+PER_CENT = re.compile(r"\s?(?:%|per ?cent)")
 LONGEST_VALUE = 500
 LONGEST_RUN = 6
 # "IN" and "It" are not "in" and "it".
@@ -139,6 +142,22 @@ class _Text:
 
     def match(self, value: str, runs: list[Run]) -> Match:
         value = plain(value)
+        match = self._as_spelt(value, runs)
+        return match if match.mentions or not DIGIT.search(value) else self._as_stored(value) or match
+
+    def _as_stored(self, value: str) -> Match | None:
+        """A value that the text does not state as it is spelt may be a spreadsheet's way to write one that it does."""
+        if (days := other_days(value)) and (mentions := self._dated(days)):
+            return Match(mentions)
+        mentions = [span for number in other_amounts(value) for span in self.numbers.get(number, [])]
+        if not mentions and (per_cent := as_per_cent(value)):
+            mentions = [span for span in self.numbers.get(per_cent, []) if self._is_per_cent(span)]
+        return Match(mentions, numeric=True) if mentions else None
+
+    def _is_per_cent(self, span: Span) -> bool:
+        return bool(PER_CENT.match(self.text, self.ends[span[1] - 1 - self.first]))
+
+    def _as_spelt(self, value: str, runs: list[Run]) -> Match:
         date = DATE.search(value)
         if date and date[0] == value and (days := iso_dates(date)):
             return Match(self._dated(days))

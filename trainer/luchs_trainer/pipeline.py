@@ -57,14 +57,14 @@ class Training:
     def reading(self, options: ReadOptions) -> ReadOptions:
         return structs.replace(options, lists=self._uses_own_lists)
 
-    def plan(self, workspace: Workspace, spool: Spool) -> Plan[Trained]:
+    def plan(self, workspace: Workspace, spool: Spool, options: ReadOptions) -> Plan[Trained]:
         lexicons = (yield from _own_lexicons(workspace, spool)) if self._uses_own_lists else self._lexicons
         if lexicons:
             self._tally.note(f"Lexicons come from {lexicons.name}.")
         elif self._settings.lexicons:
             lacking = "other lexicons than yours" if self._given else "lexicons"
             self._tally.note(f"There is no index, so training went without {lacking}. `luchs lists add` makes one.")
-        return (yield from _learn(Run(workspace, spool, self._settings, lexicons, self._given), self._tally))
+        return (yield from _learn(Run(workspace, spool, self._settings, lexicons, self._given), options, self._tally))
 
 
 def train_locally(
@@ -87,7 +87,7 @@ def train_locally(
         spool = Spool(workspace.path("spool", sources.fingerprint(options) or secrets.token_hex(), options))
         spool.fill(sources.shards(options), jobs, progress("Reading", None))
         tally.add(spool.tally())
-        plan = training.plan(for_this_parser_model(workspace) if settings.parser else workspace, spool)
+        plan = training.plan(for_this_parser_model(workspace) if settings.parser else workspace, spool, options)
         run_locally(plan, jobs, progress).publish(model, progress)
 
 
@@ -102,7 +102,7 @@ def _index_lists(spool: Spool, folder: Path) -> None:
     EmbeddedIndex(folder).add(spool.lists())
 
 
-def _learn(run: Run, tally: Tally) -> Plan[Trained]:
+def _learn(run: Run, options: ReadOptions, tally: Tally) -> Plan[Trained]:
     settings = run.settings
     classes = roster.list_classes(run.spool.classes(), settings, tally)
     sizes = [min(summary.records, settings.max_records) for summary in classes.values()]
@@ -152,6 +152,7 @@ def _learn(run: Run, tally: Tally) -> Plan[Trained]:
         uses_ancestors=classifier.vectoriser.knows(ANCESTORS),
         classes=list(classes.values()),
         parser=settings.parser,
+        columns=options.columns(each.attribute for entry in entries for each in entry.learnt),
     )
     return Trained(description, parts_of(classifier, judge, entries, matched, settings))
 

@@ -12,7 +12,7 @@ from luchs_corpus.web.bundles import Bundle, bundles
 from luchs_corpus.web.nesting import TOO_DEEP, shallow_part
 
 if TYPE_CHECKING:
-    from lxml.html import HtmlElement  # type: ignore[import-untyped]
+    from lxml.html import HtmlElement
 
 _FEWEST_WORDS = 12
 
