@@ -93,6 +93,9 @@ def expanded(lexicon: SavedLexicon, source: Lexicons) -> SavedLexicon:
     # More than `top`, since the index cannot leave out the variants of a rejected phrase that it does not hold.
     query = Query(lexicon.seeds + lexicon.accepted, lexicon.top + len(lexicon.rejected), lexicon.rejected)
     [answer] = source.expand([query])
+    # People accept what the index lacks, and that must not count against the lists that hold their seeds.
+    if len(known := _without(lexicon.accepted, answer.unknown)) < len(lexicon.accepted):
+        [answer] = source.expand([structs.replace(query, seeds=lexicon.seeds + known)])
     lexicon = structs.replace(lexicon, generation=answer.generation, unknown=answer.unknown, weak=answer.weak)
     return _filled(lexicon, answer.phrases)
 

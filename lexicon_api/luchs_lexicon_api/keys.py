@@ -25,9 +25,8 @@ class Role(IntEnum):
     WRITE = 2
     ADMIN = 3
 
-    @property
-    def variable(self) -> str:
-        return f"LUCHS_{self.name}_KEYS"
+
+_VARIABLES = {Role.READ: "LUCHS_READ_KEYS", Role.WRITE: "LUCHS_WRITE_KEYS", Role.ADMIN: "LUCHS_ADMIN_KEYS"}
 
 
 class Caller(NamedTuple):
@@ -40,7 +39,7 @@ class Caller(NamedTuple):
             return
         if self.role == Role.ANYONE:
             raise Refusal(Code.unauthorized, "The key is missing or wrong. Send `Authorization: Bearer KEY`.")
-        keys = " or ".join(each.variable for each in Role if each >= role)
+        keys = " or ".join(_VARIABLES[each] for each in Role if each >= role)
         raise Refusal(Code.forbidden, f"This needs one of the server's {keys}.")
 
 
@@ -55,13 +54,13 @@ class Keys:
             )
         for one, other in combinations(given, 2):
             if set(given[one]) & set(given[other]):
-                raise SettingError(f"One key is in both {one.variable} and {other.variable}. Give each its own.")
+                raise SettingError(f"One key is in both {_VARIABLES[one]} and {_VARIABLES[other]}. Give each its own.")
         self._roles = {_digest(key.encode()): role for role, keys in given.items() for key in keys}
 
     @classmethod
     def from_environment(cls) -> "Keys":
         """Keys are never options, since any user of a machine can see its command lines."""
-        return cls(*(_listed(role.variable) for role in (Role.READ, Role.ADMIN, Role.WRITE)))
+        return cls(*(_listed(_VARIABLES[role]) for role in (Role.READ, Role.ADMIN, Role.WRITE)))
 
     def __bool__(self) -> bool:
         return bool(self._roles)

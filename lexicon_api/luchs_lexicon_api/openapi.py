@@ -51,6 +51,8 @@ def _described(operation: Operation, schemas: Mapping[Any, Json], policy: Policy
         return {"content": {media_type: {"schema": schemas[kind], "example": msgspec.to_builtins(example)}}}
 
     answer = content(operation.gives, operation.answer_example, operation.media_type)
+    for media_type in operation.text_types:
+        answer["content"][media_type] = {"schema": {"type": "string"}}
     needs_key = operation.role > (Role.ANYONE if policy.keys else Role.WRITE)
     described: Json = {
         "operationId": "_".join([operation.method.lower(), *re.findall(r"\w+", operation.path.removeprefix("/v1"))]),

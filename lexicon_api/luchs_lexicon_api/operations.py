@@ -1,7 +1,7 @@
 """One description of a route, from which both its endpoint and its entry in the OpenAPI document are made."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -45,6 +45,8 @@ class Operation(Struct, kw_only=True):
     """That of each optional header."""
     role: Role = Role.READ
     media_type: str = "application/json"
+    text_types: Sequence[str] = ()
+    """Other media types, in which the handler gives the answer if a parameter asks for it."""
     in_openapi: bool = True
 
     def __post_init__(self) -> None:

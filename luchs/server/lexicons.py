@@ -48,6 +48,7 @@ class SavedLexiconRoutes:
             one(
                 summary="Give a saved lexicon, as JSON or as a file",
                 handler=self._show,
+                text_types=[*_FILES.values()],
                 parameters={"format": {"enum": _FORMATS, "description": "txt and csv have one phrase a line."}},
             ),
             change(

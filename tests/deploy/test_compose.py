@@ -59,7 +59,8 @@ def test_no_secret_has_a_default():
     assert "${LUCHS_READ_KEYS:-}" in TEXT
     for service in SERVICES.values():
         for name, value in service["environment"].items():
-            assert ":?" in value or not re.search("PASSWORD|KEY|AUTH|BROKER|INDEX", name), name
+            is_unset_by_default = value == f"${{{name}:-}}"
+            assert ":?" in value or is_unset_by_default or not re.search("PASSWORD|KEY|AUTH|BROKER|INDEX", name), name
 
 
 def test_the_stores_ask_for_passwords_and_keep_their_data():

@@ -68,6 +68,12 @@ def test_a_rejected_phrase_never_returns_in_any_spelling(index, spelling):
     assert phrases(lexicons.save("towns", ["Lund", "Oslo"], reject="Turku")) == {*SEEDS, "Lund", "Aarhus"}
 
 
+def test_accepting_what_the_index_lacks_does_not_weaken_the_rest(index):
+    lexicons = luchs.open_lexicons(index)
+    plain, added = lexicons.save("plain", SEEDS), lexicons.save("added", SEEDS, accept=["Bree", "Dale"])
+    assert (added.phrases[4:], added.weak, added.unknown) == (plain.phrases[2:], False, [])
+
+
 def test_decisions_last_until_they_are_changed(lexicons):
     lexicons.save("towns", SEEDS, 1, accept=["Nowhere\nat all"], reject=["Lund", "Turku"])
     assert phrases(lexicons.refresh("towns")) == {*SEEDS, "Nowhere at all", "Malmö"}
