@@ -74,9 +74,12 @@ _loaded = cache(Parser)
 def _pipeline_of(name: str) -> type[Pipeline]:
     require_known("parser", [name], PARSERS, "Luchs")
     if not find_spec(name):
+        from importlib.metadata import requires
+
+        # The library is named, not the extra, since whoever installed a wheel has no checkout.
+        wanted = next((each.partition(";")[0] for each in requires("luchs") or () if each.startswith(name)), name)
         raise SettingError(
-            f"The parser {name} is not installed. In Luchs's checkout, run `pip install '.[{name}]'`, "
-            f"then `luchs parser download {name}`."
+            f"The parser {name} is not installed. Run `pip install '{wanted}'`, then `luchs parser download {name}`."
         )
     pipeline: type[Pipeline] = import_module(f"luchs_corpus.parsing.with_{name}").Pipeline
     return pipeline
