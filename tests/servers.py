@@ -8,9 +8,9 @@ from pathlib import Path
 FOLDER = Path(__file__).resolve().parents[1] / ".servers"
 
 
-def fetch(package, version, alone=False):
+def fetch(package, version, alone=False, folder=None):
     """The folder in which the package is installed: with all that it needs, or `alone` with Python."""
-    prefix, mark = FOLDER / package, FOLDER / f"{package}-{version}.installed"
+    prefix, mark = FOLDER / (folder or package), FOLDER / f"{package}-{version}.installed"
     FOLDER.mkdir(exist_ok=True)
     with (FOLDER / f"{package}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -45,9 +45,9 @@ class Server(httpx.Client):
 
 
 @contextmanager
-def luchs_serve(*arguments, **variables):
+def luchs_serve(*arguments, program=LUCHS, **variables):
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as stderr:
-        command = [*LUCHS, "serve", "--port", "0", *map(str, arguments)]
+        command = [*program, "serve", "--port", "0", *map(str, arguments)]
         process = subprocess.Popen(command, stderr=stderr, env=os.environ | variables)
 
         def announcement():
