@@ -46,8 +46,13 @@ def files(tmp_path, monkeypatch):
 def test_a_given_lexicon_finds_values_that_are_otherwise_missed(tmp_path, recipe):
     without = luchs.train(RECORDS, tmp_path / "without", recipe=recipe, jobs=1)
     given = luchs.train(RECORDS, tmp_path / "given", recipe=recipe, lexicon_phrases={"dye": DYES}, jobs=1)
-    print("RIGHT", right(without), right(given))
     assert right(without) <= 15 and right(given) >= 38
+
+
+@pytest.mark.parametrize(("phrases", "is_warned"), [(DYES[:60], True), (DYES, False)])
+def test_a_lexicon_of_only_the_records_values_is_warned_of(tmp_path, phrases, is_warned):
+    luchs.train(RECORDS, tmp_path / "model", lexicon_phrases={"dye": phrases}, jobs=1, tally=(tally := luchs.Tally()))
+    assert ("little but the records' own values" in "".join(tally.notes)) == is_warned
 
 
 def test_files_are_joined_kept_in_the_model_and_shown(files):

@@ -6,10 +6,13 @@ import numpy as np
 from msgspec import Struct
 
 from luchs_corpus.errors import NothingToLearnError, SettingError, require_known
+from luchs_corpus.phrases import phrase_key
 from luchs_corpus.tally import Tally
 from luchs_extractor.reports import AttributeSummary, ClassSummary
 from luchs_trainer.settings import LEAST_MATCHES, GivenLexicons, Settings
 from luchs_trainer.stages import UNNAMED_CLASS, Fit, Matched
+
+MOSTLY = 0.9
 
 
 class Entry(Struct):
@@ -92,8 +95,20 @@ def check_given(entries: list[Entry], given: GivenLexicons, tally: Tally) -> Non
     for attribute, phrases in given.items():
         if attribute in learnt:
             tally.note(f"The attribute '{attribute}' has your lexicon of {len(phrases):,} phrases.")
+            if _is_mostly_values(entries, attribute, phrases):
+                tally.note(
+                    f"Your lexicon for '{attribute}' holds little but the records' own values. The extractor may "
+                    "then miss every other value, though its scores look good. Add those that you expect."
+                )
         else:
             tally.note(f"Your lexicon for '{attribute}' went unused: it was not learnt, and `luchs inspect` says why.")
+
+
+def _is_mostly_values(entries: list[Entry], attribute: str, phrases: list[str]) -> bool:
+    holders = [entry for entry in entries if any(each.attribute == attribute for each in entry.learnt)]
+    records = (record for entry in holders for record in entry.matched.records.read())
+    values = {phrase_key(value) for record in records for value in record.attributes.get(attribute, ())}
+    return sum(phrase_key(phrase) in values for phrase in phrases) >= MOSTLY * len(phrases)
 
 
 def check_learnable(entries: list[Entry], settings: Settings) -> None:
