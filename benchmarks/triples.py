@@ -12,6 +12,7 @@ from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import numpy as np
 import spacy
 
 import luchs
@@ -32,8 +33,13 @@ def compare(engine, parts, text):
         lambda: list(nlp.pipe(lines, batch_size=SENTENCES_AT_ONCE)),
         lambda: list(luchs.triples(text=text, lines=True, engine=engine)),
     ]
-    alone, whole = map(min, zip(*([seconds(work) for work in works] for _ in range(ROUNDS)), strict=True))
-    print(f"{engine}: {len(lines) / whole:.0f} sentences/s; {whole / alone - 1:+.0%} on the {parts[-1]} alone")
+    # Each round's two times are close together, so their ratio suffers less from a busy machine than either does.
+    alone, whole = np.array([[seconds(work) for work in works] for _ in range(ROUNDS)]).T
+    low, middle, high = np.percentile(whole / alone - 1, [25, 50, 75])
+    print(
+        f"{engine}: {len(lines) / np.median(whole):.0f} sentences/s; "
+        f"{middle:+.0%} on the {parts[-1]} alone (quartiles {low:+.0%} and {high:+.0%})"
+    )
 
 
 def command(path, jobs):
