@@ -120,7 +120,7 @@ class File(Struct, frozen=True):
                     if len(line) > SIZE_LIMIT:
                         raise too_large(self.at(number))
                     if "\0" in line:
-                        raise self.not_text(number)
+                        raise InputError(f"{self.at(number)} is not UTF-8 text: it holds a NUL. Save it as UTF-8.")
                     yield line.removeprefix(BOM)
             except UnicodeError as error:
                 # The decoder works ahead of the lines handed out.

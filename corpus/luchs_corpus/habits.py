@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from datetime import date
-from decimal import Decimal
 
 from msgspec import Struct
 
@@ -39,7 +38,7 @@ class Habit(Struct, frozen=True):
                 orders.update(days if len(days) == 1 else ())
                 day = day or (value if len(set(days.values())) > 1 else "")
             elif not value.isdecimal() and (found := _NUMBER.fullmatch(value)):
-                amounts = _amounts(found["digits"])
+                amounts = amounts_of(found["digits"])
                 marks.update((amounts or "?") if len(amounts) < 2 else ())
                 number = number or (value if len(set(amounts.values())) > 1 else "")
         return Habit(frozenset(marks), frozenset(orders), separator, number, day)
@@ -56,27 +55,25 @@ class Habit(Struct, frozen=True):
             meant = {day for order, day in days.items() if len(days) == 1 or self.day_first != {not order}}
             return meant.pop() if len(meant) == 1 else value
         if "," in self.marks and "?" not in self.marks and (found := _NUMBER.fullmatch(value)):
-            amounts = _amounts(found["digits"])
+            amounts = amounts_of(found["digits"])
             if "," in amounts and (len(amounts) == 1 or self.marks == {","}):
                 return f"{found['before']}{amounts[',']}{found['after'] or ''}"
         return value
 
-    def write_date(self, text: str) -> str:
-        """An ISO date in the column's own order, if that is known."""
+    def write(self, text: str) -> str:
+        """With the column's own decimal mark, and an ISO date in the column's own order, if those are known."""
+        if (
+            self.marks == {","}
+            and (found := _NUMBER.fullmatch(text))
+            and (amount := amounts_of(found["digits"]).get("."))
+        ):
+            return f"{found['before']}{amount.replace('.', ',')}{found['after'] or ''}"
         if len(self.day_first) == 1 and (found := _ISO_DATE.fullmatch(text)):
             return self.date_separator.join(found.group(3, 2, 1) if True in self.day_first else found.group(2, 3, 1))
         return text
 
 
-def amounts_of(value: str) -> list[Decimal]:
-    """What a number, with any currency or unit, can mean if nothing is known of its column."""
-    if not (found := _NUMBER.fullmatch(value)) or re.match(r"0\d", found["digits"]):
-        return []
-    sign = "-" if set(found["before"]) & set("-−") else ""
-    return sorted({Decimal(sign + amount) for amount in _amounts(found["digits"]).values()})
-
-
-def _amounts(digits: str) -> dict[str, str]:
+def amounts_of(digits: str) -> dict[str, str]:
     """What the digits mean under each decimal mark that fits them."""
     return {
         mark: re.sub(rf"[^\d{mark}]", "", digits).replace(mark, ".")

@@ -79,8 +79,12 @@ def _header_by_shape(readings: Readings) -> Header | None:
         if not rows:
             continue
         [(width, alike)] = Counter(len(cells) for _, cells in rows).most_common(1)
-        wide = (row for row in rows if len(row[1]) >= width and extent(row[1]) > width / 2)
-        number, cells = next(wide, rows[0])
+        first = next((row for row in rows if len(row[1]) >= width and extent(row[1]) > width / 2), rows[0])
+        # A row that is mostly blank, right above a full one, only groups the columns.
+        below = next((row for row in rows if row[0] > first[0]), first)
+        is_sparse = first[1][0] and sum(map(bool, first[1])) * 2 <= width
+        groups = is_sparse and width > 2 and len(below[1]) == width and all(below[1])
+        number, cells = below if groups else first
         scored.append(((width > 1, alike), Header(cells, number, delimiter, below_title=number > rows[0][0])))
     if scored and not any(split for (split, _), _ in scored):
         return scored[0][1]  # one column: the delimiter is the one that the file's name promises

@@ -83,6 +83,10 @@ def jsonl_shards(file: File, options: ReadOptions) -> Iterator[Shard]:
     parse = partial(parse_record, with_attributes=options.attributes)
     for first_line, block in checked_blocks(file, parse, "record", _ADVICE):
         yield _LinesShard(file, first_line, block, options.attributes)
+    if options.columns(()).names() or options.ignore_columns:
+        yield ReadyShard(
+            Batch(tally=Tally(notes=["JSON Lines have no columns, so the options for those did not apply."]))
+        )
 
 
 def document_shards(

@@ -42,19 +42,22 @@ class Layout(Struct, frozen=True):
         return str(cells[self.roles["id"]]) if "id" in self.roles else ""
 
     def record(self, cells: list[str], default_id: str = "", document: str = "") -> Record:
-        texts = [text for text in (*[cells[index] for index in self.texts], document) if text and not text.isspace()]
-        if not texts:
+        if len(self.texts) == 1 and not document:
+            text = cells[self.texts[0]]
+        else:
+            text = BETWEEN_TEXTS.join(filter(str.strip, [*(cells[index] for index in self.texts), document]))
+        if not text or text.isspace():
             raise Unusable("no text")
-        given = {role: str(cells[index]) for role, index in self.roles.items()}
+        roles, known = self.roles, self.values
         return Record(
-            id=given.get("id") or default_id,
-            title=given.get("title", ""),
-            class_=given.get("class") or None,
-            text=str(BETWEEN_TEXTS.join(texts)),
+            id=self.id(cells) or default_id,
+            title=str(cells[roles["title"]]) if "title" in roles else "",
+            class_=(str(cells[roles["class"]]) or None) if "class" in roles else None,
+            text=str(text),
             attributes={
                 name: values.copy()
                 for name, index in self.attributes.items()
-                if (values := self.values[name][cells[index]])
+                if (cell := cells[index]) and (values := known[name][cell])
             },
         )
 

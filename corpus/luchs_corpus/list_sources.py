@@ -1,11 +1,12 @@
 """Lists in JSON Lines, tables, text files and dumps."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from msgspec import Struct
 
+from luchs_corpus.cells import values_in
 from luchs_corpus.errors import InputError
 from luchs_corpus.files import File, Kind
 from luchs_corpus.headers import Header
@@ -65,7 +66,7 @@ def _parse_list(line: bytes) -> PhraseList:
 
 
 def _columns(file: File, header: Header, rows: Iterator[Row], tally: Tally) -> Iterator[PhraseList]:
-    """Each named column's distinct cells, under its name."""
+    """Each named column's distinct values, under its name."""
     header.explain(file, tally)
     admission = Admission(str(file), "row", "Below the header, each row needs one cell for each column.")
     columns: list[dict[str, None]] = [{} for _ in header.names]
@@ -73,15 +74,14 @@ def _columns(file: File, header: Header, rows: Iterator[Row], tally: Tally) -> I
         admission.try_out(header.aligned, [(file.at(number), row)])
         try:
             for column, cell in zip(columns, header.aligned(row), strict=False):
-                if cell:
-                    column[str(cell)] = None
+                column[str(cell)] = None
         except Unusable as problem:
             tally.skip(problem.reason, file.at(number))
     if header.sheet is None:  # a sheet may hold just a remark
         admission.conclude()
     for name, column in zip(header.names, columns, strict=True):
-        if name and column:
-            yield PhraseList(list(column), heading=name)
+        if name and (values := dict.fromkeys(chain.from_iterable(map(values_in, column)))):
+            yield PhraseList(list(values), heading=name)
 
 
 def _paragraphs(file: File, tally: Tally, alone: bool) -> Iterator[PhraseList]:

@@ -71,7 +71,7 @@ def _written(cell: Cell, index: int, header: Header, habits: dict[int, Habit]) -
     """As the column would write it, or else the table. Spreadsheets save with semicolons where 1,5 is a number."""
     habit = habits.get(index, Habit())
     if isinstance(cell, str):
-        text = defused(habit.write_date(cell))
+        text = defused(habit.write(cell))
     else:
         marks = (habit.marks or {mark for each in habits.values() for mark in each.marks}) - {"?"}
         has_comma = marks == {","} or (not marks and header.delimiter == ";")

@@ -3,10 +3,13 @@
 import re
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lxml import etree
+from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
 from luchs_corpus.cells import cell_text
@@ -16,40 +19,63 @@ from luchs_corpus.workbooks import Sheet, open_sheets, shows_per_cent
 
 LONGEST_TEXT = 32_767
 """Excel calls a file with a longer one damaged."""
+_PER_CENT = re.compile(r"(-?\d+(?:\.\d+)?) ?%?")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 Changes = Mapping[int, Mapping[int, str | float]]
 """By row from 1, and by column from 0."""
+Styles = dict[tuple[int, int], int]
 
 
 def fill_workbook(file: File, header: Header, changes: Changes, stream: BinaryIO) -> None:
     with open_sheets(file) as sheets:
         [table] = (sheet for sheet in sheets if sheet.name == header.sheet)
-        part, changes = table.part, _for_blanks(table, header, changes)
+        part, (changes, styles) = table.part, _for_blanks(table, header, changes)
     with file.open() as packed, ZipFile(packed) as source, ZipFile(stream, "w", ZIP_DEFLATED) as target:
         for member in source.infolist():
             with source.open(member) as old, target.open(member.filename, "w") as new:
                 if member.filename == part:
                     sheet = etree.parse(old, etree.XMLParser(resolve_entities=False))
-                    _fill_sheet(sheet.getroot(), header, changes)
+                    _fill_sheet(sheet.getroot(), header, changes, styles)
                     sheet.write(new, encoding="UTF-8", xml_declaration=True, standalone=True)
                 else:
                     shutil.copyfileobj(old, new)
 
 
-def _for_blanks(sheet: Sheet, header: Header, changes: Changes) -> Changes:
-    """Those for blank cells and new columns. A cell that shows 45% holds 0.45."""
+def _for_blanks(sheet: Sheet, header: Header, changes: Changes) -> tuple[Changes, Styles]:
+    """The changes to blank cells and new columns, as their columns store dates and percentages."""
     kept = {number: dict(of_row) for number, of_row in changes.items()}
+    own: dict[tuple[int, int], Any] = {}
+    examples: dict[int, Any] = {}
     for number, row in sheet.cells():
-        for index, cell in enumerate(row[: header.width] if number in kept else ()):
+        for index, cell in enumerate(row[: header.width] if number > header.line else ()):
+            is_formatted = cell.number_format and (is_date_format(cell.number_format) or shows_per_cent(cell))
             if cell.value is not None and str(cell.value).strip():
-                kept[number].pop(index, None)
-            elif isinstance(value := kept[number].get(index), int | float) and shows_per_cent(cell):
-                kept[number][index] = value / 100
-    return kept
+                kept.get(number, {}).pop(index, None)
+                if is_formatted and not isinstance(cell.value, str):
+                    examples.setdefault(index, cell)
+            elif is_formatted and number in kept:
+                own[number, index] = cell
+    styles = {}
+    for number, of_row in kept.items():
+        for index, value in of_row.items():
+            like = own.get((number, index)) or examples.get(index)
+            if like and (stored := _stored(value, like)) is not None:
+                of_row[index], styles[number, index] = stored, like._style_id
+    return kept, styles
 
 
-def _fill_sheet(sheet: Any, header: Header, changes: Changes) -> None:
+def _stored(value: str | float, like: Any) -> float | None:
+    """A cell that shows 45% holds 0.45, and one that shows a date holds a count of days."""
+    with suppress(ValueError):
+        if shows_per_cent(like):
+            return float(found[1]) / 100 if (found := _PER_CENT.fullmatch(str(value))) else None
+        days = (datetime.strptime(str(value), "%Y-%m-%d") - like.parent.parent.epoch).days
+        return float(days) if days > 60 else None  # Excel has none before 1900, and miscounts that year's first 60
+    return None
+
+
+def _fill_sheet(sheet: Any, header: Header, changes: Changes, styles: Styles) -> None:
     rows, number = {}, 0
     for row in sheet.iterfind("{*}sheetData/{*}row"):
         number = int(row.get("r", number + 1))
@@ -57,14 +83,14 @@ def _fill_sheet(sheet: Any, header: Header, changes: Changes) -> None:
     # Remarks to the right of the table keep their place, and the new columns go beyond them.
     used = (index for row in rows.values() for index, cell in _cells(row).items() if _is_filled(cell))
     shift = max(max(used, default=0) + 1 - header.width, 0)
-    style = _cells(rows[header.line])[header.width - 1].get("s")
+    heading = _cells(rows[header.line])[header.width - 1].get("s")
     for number, of_row in changes.items():
         for index, value in of_row.items():
             cell = _cell(rows[number], number, index + shift * (index >= header.width))
             if cell.find("{*}f") is None:
                 _set(cell, value)
-            if number == header.line and style:
-                cell.set("s", style)
+                if style := heading if number == header.line else styles.get((number, index)):
+                    cell.set("s", str(style))
     for stale in sheet.findall("{*}dimension"):
         sheet.remove(stale)
 

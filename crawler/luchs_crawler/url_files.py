@@ -1,46 +1,38 @@
 """Start URLs from a file, as editors and spreadsheets save it."""
 
-import codecs
 import csv
 import re
 from pathlib import Path
 
 from luchs_corpus.errors import InputError
-from luchs_corpus.files import SIZE_LIMIT, one_file
+from luchs_corpus.files import BOM, SIZE_LIMIT, one_file
 from luchs_corpus.tally import Tally
 from luchs_crawler.urls import typed_url
 
 _COMMENT = re.compile(r"(^|\s)#.*")
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read_urls(source: str | Path, tally: Tally) -> list[str]:
     """The URL of each line or row. Blank lines and comments are passed over, and other lines counted."""
     file = one_file(source)
-    with file.open() as stream:
-        content = stream.read(SIZE_LIMIT + 1)
+    with file.text() as text:
+        text.reconfigure(errors="replace")  # the other columns' encoding does not matter
+        content = text.read(SIZE_LIMIT + 1).removeprefix(BOM)
     if len(content) > SIZE_LIMIT:
         raise InputError(f"{file} is over the limit of {SIZE_LIMIT // 10**6} MB for a file of URLs. Split it up.")
-    lines = [_COMMENT.sub("", line).strip() for line in _LINE_END.split(_decoded(content))]
+    lines = [_COMMENT.sub("", line).strip() for line in content.split("\n")]
     delimiter = _delimiter(next(filter(None, lines), ""), is_csv=".csv" in file.name.lower())
     urls = []
     for number, line in enumerate(lines, 1):
-        if url := _url_in(line, delimiter):
+        if "\ufffd" in (url := _url_in(line, delimiter) or "") or "%EF%BF%BD" in url:
+            raise file.not_text(number)
+        if url:
             urls.append(url)
         elif line:
             tally.skip("line with no http(s) URL", file.at(number))
     if not urls:
         raise InputError(f"{file} holds no http(s) URL. Save it as text or CSV, with one URL on each line.")
     return urls
-
-
-def _decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def _delimiter(first_line: str, is_csv: bool) -> str:

@@ -3,15 +3,22 @@
 import re
 from datetime import date, timedelta
 from decimal import Decimal
+from unicodedata import normalize
 
+from luchs_corpus import english
 from luchs_corpus.habits import amounts_of
 from luchs_extractor.values import DATE, iso_dates
 
 _TIME = re.compile(r"[T ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M|Z|[+-]\d\d:?\d\d)?\Z")
-_SHORT_YEAR = re.compile(r"(\d\d?[-./]\d\d?[-./]|(?:\d\d?[- ])?[A-Za-z]{3,9}[- ])(\d\d)")
+_SHORT_YEAR = re.compile(r"(\d\d?[-./]\d\d?[-./]|\d\d?[- ][A-Za-z]{3,9}[- ]|[A-Za-z]{3}-)(\d\d)")
 _COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)")
 _SERIAL = re.compile(r"([1-7]\d{4})(?:\.0+)?")
 _EXCELS_DAY_ZERO = date(1899, 12, 30)
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d{1,17})?[eE][-+]\d\d?")
+_NUMBER = re.compile(
+    r"(?P<sign>[-−])?[$£€¥₹]?\s?(?!0\d)(?P<digits>\d(?:[\d.,'’ ]{0,30}\d)?)"
+    rf"(?:\s?(?:[$£€¥₹]|EUR|USD|GBP|CHF|{'|'.join(map(re.escape, sorted(english.UNITS)))}))?"
+)
 _FRACTION = re.compile(r"0[.,]\d{1,6}")
 
 
@@ -30,8 +37,15 @@ def other_days(value: str) -> list[str]:
 
 
 def other_amounts(value: str) -> list[int | float]:
-    """Under either decimal mark, with any currency or unit: 1.234 may be 1234, and 12,50 € is 12.5."""
-    return list(map(_plain, amounts_of(value)))
+    """With an exponent, a currency after it, or either decimal mark: 1.234 may be 1234, but 2,500 is not 2.5."""
+    value = value if value.isascii() else normalize("NFKC", value)  # full-width digits
+    if _EXPONENT.fullmatch(value):
+        return [_plain(Decimal(value.replace(",", ".")))]
+    if not (found := _NUMBER.fullmatch(value)):
+        return []
+    amounts = amounts_of(found["digits"]).values()
+    likely = [amount for amount in amounts if len(amounts) == 1 or not re.search(r"\.\d\d0\Z", amount)]
+    return [_plain(Decimal("-" * bool(found["sign"]) + amount)) for amount in likely]
 
 
 def as_per_cent(value: str) -> int | float | None:

@@ -25,12 +25,18 @@ def test_json_lists_need_only_items_and_bad_lines_are_named(tmp_path):
     [
         'city,fruit\n"Ulm, DE",fig\nBern,\nBern,plum\n',
         "My lists\n\ncity;fruit\nUlm, DE;fig\nBern;\nBern;plum\n",
+        'city,fruit\n"Ulm, DE",fig|plum\nBern,fig\n',
         "My lists\t\ncity\tfruit\nUlm, DE\tfig\nBern\tplum\n",
     ],
 )
 def test_a_tables_columns_are_lists(tmp_path, content):
     lists, _ = lists_in(write(tmp_path / "t.csv", content))
     assert lists == [PhraseList(["Ulm, DE", "Bern"], heading="city"), PhraseList(["fig", "plum"], heading="fruit")]
+
+
+def test_a_row_that_groups_the_columns_is_not_the_header(tmp_path):
+    lists, _ = lists_in(write(tmp_path / "t.csv", "Place,,Food,\ncity,land,fruit,nut\nBern,CH,fig,pecan\n"))
+    assert [each.heading for each in lists] == ["city", "land", "fruit", "nut"]
 
 
 def test_a_single_column_is_a_list(tmp_path):

@@ -1,4 +1,5 @@
 import gzip
+from datetime import datetime
 from zipfile import ZipFile
 
 import pytest
@@ -60,6 +61,14 @@ def test_a_workbook_keeps_its_other_parts_styles_and_formulas(tmp_path):
     with ZipFile(source) as old, ZipFile(result) as new:
         assert [name for name in old.namelist() if old.read(name) != new.read(name)] == ["xl/worksheets/sheet2.xml"]
     assert read(result)[0][0].attributes["share"] == ["45%"]
+
+
+def test_values_are_written_as_their_columns_hold_them(tmp_path):
+    source = workbook(tmp_path / "t.xlsx", Sheet=[["text", "born"], ["a", datetime(1985, 12, 25)], ["b"], ["c"]])
+    sheet = load_workbook(filled(source, {3: {"born": "1990-02-01"}, 4: {"born": "1850-02-01"}})).active
+    assert (sheet["B3"].value, sheet["B4"].value) == (datetime(1990, 2, 1), "1850-02-01")
+    source = write(tmp_path / "t.csv", "text;weight\na;1,5 kg\nb;\n")
+    assert filled(source, {3: {"weight": "1,234.5 kg"}}).read_text().endswith('b;"1234,5 kg"\n')
 
 
 @pytest.mark.parametrize(
