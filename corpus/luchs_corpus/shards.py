@@ -1,5 +1,6 @@
 """A shard is a piece of an input that is cheap to cut and to send; a worker reads it into a batch."""
 
+import codecs
 from collections.abc import Iterable
 from typing import Annotated, Protocol
 
@@ -57,6 +58,8 @@ class ReadOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
             "a".encode(self.encoding)
         except (LookupError, ValueError):
             raise SettingError(f"There is no encoding {self.encoding!r:.60}. Name one such as windows-1252.") from None
+        # A byte order mark is read anyway, and this codec would write one before every row.
+        structs.force_setattr(self, "encoding", codecs.lookup(self.encoding).name.removesuffix("-sig"))
 
     def columns(self, attributes: Iterable[str]) -> Columns:
         return Columns(

@@ -8,10 +8,10 @@ from luchs_corpus.files import File
 from luchs_corpus.headers import Header, folded
 from luchs_corpus.joining import Folder, joined_text
 from luchs_corpus.layouts import Layout, Spellings, landmarks, layout_of
-from luchs_corpus.pieces import batch_of, shard_sized
+from luchs_corpus.pieces import ReadyShard, batch_of, shard_sized
 from luchs_corpus.problems import Admission
 from luchs_corpus.records import Record
-from luchs_corpus.shards import Batch, ReadOptions
+from luchs_corpus.shards import Batch, ReadOptions, Shard
 from luchs_corpus.tables import Row, open_table
 from luchs_corpus.tally import Tally
 from luchs_corpus.texts import size_of
@@ -26,7 +26,6 @@ class RowsShard(Struct, frozen=True):
     rows: list[Row]
     documents: dict[int, tuple[str, list[File]]] | None
     """By row, its id and the files that it names, if the text is in a folder."""
-    is_last: bool
 
     def __str__(self) -> str:
         return f"from {self.file.at(self.rows[0][0])}"
@@ -47,8 +46,6 @@ class RowsShard(Struct, frozen=True):
 
         batch = batch_of(self.rows, parse, self._place)
         self.header.explain(self.file, batch.tally)
-        if self.is_last:  # until then, a later row may settle a column's doubts
-            self.layout.explain(str(self.file), batch.tally)
         return batch
 
     def _place(self, number: int) -> str:
@@ -56,7 +53,7 @@ class RowsShard(Struct, frozen=True):
         return f"{self.file.at(number)} (id {id:.60})" if id else self.file.at(number)
 
 
-def table_shards(file: File, options: ReadOptions, spellings: Spellings, folder: Folder | None) -> Iterator[RowsShard]:
+def table_shards(file: File, options: ReadOptions, spellings: Spellings, folder: Folder | None) -> Iterator[Shard]:
     # Rows are split here and not in the shards: only a reader that began at the top knows where a quoted cell ends.
     header, layout, rows = open_records(file, options, spellings)
     admission = Admission(str(file), "row", _ADVICE)
@@ -68,16 +65,16 @@ def table_shards(file: File, options: ReadOptions, spellings: Spellings, folder:
     def size(row: Row) -> int:
         return sum(map(len, row[1] or ())) + (sum(map(size_of, named_by(row)[1])) if folder else 0)
 
-    runs = shard_sized(rows, size)
-    run = next(runs, None)
-    while run:
-        following, layout = next(runs, None), layout.after(aligned(header, run))
+    for run in shard_sized(rows, size):
+        layout = layout.after(aligned(header, run))
         documents = {row[0]: named_by(row) for row in run} if folder else None
-        shard = RowsShard(file, header, layout, run, documents, is_last=not following)
+        shard = RowsShard(file, header, layout, run, documents)
         admission.try_out(shard.record, ((file.at(row[0]), row) for row in run))
         yield shard
-        run = following
     admission.conclude()
+    layout.explain(str(file), doubts := Tally())  # only now, since any row may settle one
+    if doubts.notes:
+        yield ReadyShard(Batch(tally=doubts))
 
 
 def numbered_records(file: File, options: ReadOptions, tally: Tally | None = None) -> Iterator[tuple[int, Record]]:
@@ -85,7 +82,7 @@ def numbered_records(file: File, options: ReadOptions, tally: Tally | None = Non
     tally, folder = tally or Tally(), Folder(options) if options.documents else None
     for shard in table_shards(file, options, Spellings(options), folder):
         numbers: list[int] = []
-        batch = shard.read(numbers)
+        batch = shard.read(numbers) if isinstance(shard, RowsShard) else shard.read()
         tally.add(batch.tally)
         yield from zip(numbers, batch.records, strict=True)
     if folder:

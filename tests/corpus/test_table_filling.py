@@ -36,6 +36,11 @@ def test_all_but_the_blanks_stays_byte_for_byte(tmp_path, bom, encoding):
     assert filled(source, cells, ["why"], options).read_bytes() == (bom + after).encode(encoding)
 
 
+def test_no_byte_order_mark_is_added(tmp_path):
+    source = write(tmp_path / "t.csv", "text,a\nx,\n")
+    assert filled(source, {2: {"a": 1}}, options=ReadOptions(encoding="utf-8-sig")).read_bytes() == b"text,a\nx,1\n"
+
+
 def test_a_packed_tsv_with_no_quoting_stays_one(tmp_path):
     source = write(tmp_path / "t.tsv.gz", gzip.compress(b'text\tyear\n"Help" is a song\t\n'))
     assert gzip.decompress(filled(source, {2: {"year": 1965}}).read_bytes()) == b'text\tyear\n"Help" is a song\t1965\n'
