@@ -3,6 +3,7 @@
 python benchmarks/triples.py SENTENCES.txt [COPIES_FOR_THE_COMMAND]
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -48,6 +49,7 @@ def command(path, jobs):
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)  # as the command does; here for both sides
     text = Path(sys.argv[1]).read_text()
     compare("parse", ["tok2vec", "tagger", "parser"], text)
     compare("pos", ["tok2vec", "tagger"], text)

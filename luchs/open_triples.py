@@ -20,7 +20,7 @@ from luchs_extractor.triples.finding import TripleFinder, sentences_of
 from luchs_extractor.triples.model import check_destination
 from luchs_extractor.triples.triple import Triple
 
-SENTENCES_AT_ONCE = 256
+SENTENCES_AT_ONCE = 384
 
 
 def triples(

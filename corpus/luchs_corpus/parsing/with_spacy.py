@@ -44,7 +44,7 @@ class Pipeline:
 
     def _load(self) -> None:
         self._nlp = spacy.load(self._model, exclude=_UNUSED + ["parser"] * self._tags_only)
-        self._nlp.tokenizer.token_match = _PREFIXED.fullmatch  # type: ignore[attr-defined]
+        self._nlp.tokenizer.token_match = _PREFIXED.fullmatch
         self._names: dict[int, str] = {}
         for part in ["tagger"] if self._tags_only else ["tagger", "parser"]:
             if not self._nlp.has_pipe(part):

@@ -1,7 +1,7 @@
 """Pairs of noun phrases, and the CRF that finds a relation among the chunks between them. It sees no content word."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -65,13 +65,13 @@ def features_of(sentences: Sequence[Chunks], pairs: Pairs) -> Ints:
     first, subject, object = firsts[pair], (firsts + pairs.subjects)[pair], (firsts + pairs.objects)[pair]
     here = ranges(firsts + pairs.subjects + 1, firsts + pairs.objects)
 
-    def count(wanted: bytes, start: Ints, end: Ints) -> Ints:
-        totals = bounds_of(np.bincount(list(wanted), minlength=128)[letters])
-        counts: Ints = np.minimum(totals[end] - totals[start], 3)
-        return counts
+    def counter(wanted: bytes) -> Callable[[Ints, Ints], Ints]:
+        totals = bounds_of(np.isin(np.arange(128), list(wanted)).take(letters))
+        return lambda start, end: np.minimum(totals.take(end) - totals.take(start), 3)
 
-    verbs, commas, relatives = (count(wanted, subject, here) for wanted in (b"VM", b",:", b"W"))
-    earlier_verbs, earlier_nouns = count(b"VM", first, subject), count(b"N", first, subject)
+    finite, nouns = counter(b"VM"), counter(b"N")
+    verbs, commas, relatives = (count(subject, here) for count in (finite, counter(b",:"), counter(b"W")))
+    earlier_verbs, earlier_nouns = finite(first, subject), nouns(first, subject)
     is_last, to_go = object == here + 1, np.minimum(object - here, 6)
     templates = [
         [symbols[here], to_go],
@@ -89,14 +89,14 @@ def features_of(sentences: Sequence[Chunks], pairs: Pairs) -> Ints:
         [verbs * 4 + relatives, letters[here - 1], letters[here]],
         [commas, letters[here - 1], letters[here]],
         [earlier_verbs * 4 + earlier_nouns, letters[subject - 1], letters[here]],
-        [count(b"N", subject + 1, here), letters[subject + 1], letters[here - 1]],
-        [count(b"Vbgn", here + 1, object), letters[here], is_last],
+        [nouns(subject + 1, here), letters[subject + 1], letters[here - 1]],
+        [counter(b"Vbgn")(here + 1, object), letters[here], is_last],
     ]
-    features = np.zeros((len(templates), len(here)), np.int64)
+    features = np.empty((len(templates), len(here)), np.int32)
     for number, parts in enumerate(templates):
         features[number] = number << 3 * _BITS
         for place, part in enumerate(parts):
-            features[number] += part.astype(np.int64) << place * _BITS
+            features[number] += part.astype(np.int32) << place * _BITS
     return features.T
 
 
