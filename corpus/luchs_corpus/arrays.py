@@ -1,5 +1,6 @@
 """Array types and the few array idioms that every stage uses."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,12 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
 def owners(bounds: Ints) -> Ints:
     """For each element, the number of the run that holds it."""
     return np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+
+
+def blocks(sizes: Ints, size: int) -> list[slice]:
+    """Runs of elements whose sizes add up to about `size`."""
+    cuts = np.flatnonzero(np.diff(bounds_of(sizes)[:-1] // size, prepend=-1)).tolist()
+    return [slice(start, end) for start, end in pairwise([*cuts, len(sizes)])]
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:

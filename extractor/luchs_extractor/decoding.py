@@ -51,17 +51,17 @@ class Lattice:
 
     def best_spans(self) -> Spans:
         """The spans of the most probable label sequences."""
-        return self._weigh(_labelled_spans(self.bounds, self.best_labels()))
+        return _as_spans(_labelled_spans(self.bounds, self.marginals, self.ahead, self.steps, self.best_labels()))
 
     def likely_spans(self, floor: float) -> Spans:
         """Every span with at least this probability; they may overlap."""
-        spans = self._weigh(_possible_spans(self.bounds, self.marginals, floor))
-        return spans.take(spans.probabilities >= floor)
+        return _as_spans(_likely_spans(self.bounds, self.marginals, self.ahead, self.steps, floor))
 
-    def _weigh(self, found: Ints) -> Spans:
-        sentences, attributes, starts, ends = np.ascontiguousarray(found.reshape(-1, 4).T)
-        lattice = self.bounds, self.marginals, self.ahead, self.steps
-        return Spans(attributes, starts, ends, _span_probabilities(*lattice, sentences, attributes, starts, ends))
+
+def _as_spans(found: Floats) -> Spans:
+    """From rows of attribute, start, end and probability."""
+    columns = found.reshape(-1, 4).T
+    return Spans._make([*columns[:3].astype(np.int64, order="C"), columns[3].clip(0, 1)])
 
 
 @kernel(inline="always")
@@ -122,49 +122,46 @@ def _goes_inside(ahead: Floats, steps: Floats, token: int, after: int, attribute
     return weight / _onward(ahead, steps, token, after, attribute)
 
 
+@kernel(inline="always", error_model="numpy")
+def _opened(
+    marginals: Floats, ahead: Floats, steps: Floats, token: int, is_first: bool, attribute: int
+) -> tuple[float, float]:
+    """The probabilities that a span starts at the token with BEGIN, and with INSIDE."""
+    inside = marginals[token, INSIDE, attribute]
+    if not is_first:
+        inside = marginals[token - 1, OUTSIDE, attribute] * _goes_inside(ahead, steps, token, OUTSIDE, attribute)
+    return marginals[token, BEGIN, attribute], inside
+
+
+@kernel(inline="always", error_model="numpy")
+def _going_on(begin: float, inside: float, ahead: Floats, steps: Floats, token: int, attribute: int) -> float:
+    """The probability that a span which has got this far takes in the token too."""
+    further = inside * _goes_inside(ahead, steps, token, INSIDE, attribute)
+    if begin:
+        further += begin * _goes_inside(ahead, steps, token, BEGIN, attribute)
+    return further
+
+
 @kernel(error_model="numpy")
-def _span_probabilities(
-    bounds: Ints,
-    marginals: Floats,
-    ahead: Floats,
-    steps: Floats,
-    sentences: Ints,
-    attributes: Ints,
-    starts: Ints,
-    ends: Ints,
-) -> Floats:
-    probabilities = np.empty(len(starts))
-    for span, attribute in enumerate(attributes):
-        start, end, sentence = starts[span], ends[span], sentences[span]
-        # The probability of the span so far, by the label of its last token.
-        begin, inside = marginals[start, BEGIN, attribute], marginals[start, INSIDE, attribute]
-        if start > bounds[sentence]:
-            inside = marginals[start - 1, OUTSIDE, attribute] * _goes_inside(ahead, steps, start, OUTSIDE, attribute)
-        probability = begin + inside
-        for token in range(start + 1, min(end + 1, bounds[sentence + 1])):
-            inside *= _goes_inside(ahead, steps, token, INSIDE, attribute)
-            inside += begin * _goes_inside(ahead, steps, token, BEGIN, attribute)
-            begin = 0.0
-            probability = inside if token < end else probability - inside
-        probabilities[span] = min(max(probability, 0.0), 1.0)
-    return probabilities
-
-
-@kernel()
-def _possible_spans(bounds: Ints, marginals: Floats, floor: float) -> Ints:
-    """Spans none of whose tokens rules them out, as a flat list of sentence, attribute, start and end."""
+def _likely_spans(bounds: Ints, marginals: Floats, ahead: Floats, steps: Floats, floor: float) -> Floats:
     found = []
     for sentence in range(len(bounds) - 1):
-        for start in range(bounds[sentence], bounds[sentence + 1]):
+        first, stop = bounds[sentence], bounds[sentence + 1]
+        for start in range(first, stop):
             for attribute in range(marginals.shape[2]):
                 if marginals[start, OUTSIDE, attribute] > 1 - floor:
                     continue
-                for end in range(start + 1, min(start + LONGEST_SPAN, bounds[sentence + 1]) + 1):
-                    for number in (sentence, attribute, start, end):
-                        found.append(number)
-                    if end < len(marginals) and marginals[end, INSIDE, attribute] < floor:
+                begin, inside = _opened(marginals, ahead, steps, start, start == first, attribute)
+                for end in range(start + 1, min(start + LONGEST_SPAN, stop) + 1):
+                    further = 0.0
+                    if end < stop:
+                        further = _going_on(begin, inside, ahead, steps, end, attribute)
+                    if begin + inside - further >= floor:
+                        found.append((float(attribute), float(start), float(end), begin + inside - further))
+                    if further < floor:
                         break
-    return np.array(found, np.int64)
+                    begin, inside = 0.0, further
+    return np.array(found, np.float64)
 
 
 @kernel()
@@ -199,19 +196,22 @@ def _best_of(outside: float, begin: float, inside: float) -> tuple[int, float]:
     return OUTSIDE if outside == top else BEGIN if begin == top else INSIDE, top
 
 
-@kernel()
-def _labelled_spans(bounds: Ints, labels: Bytes) -> Ints:
-    """A flat list of sentence, attribute, start and end."""
+@kernel(error_model="numpy")
+def _labelled_spans(bounds: Ints, marginals: Floats, ahead: Floats, steps: Floats, labels: Bytes) -> Floats:
     found = []
     for sentence in range(len(bounds) - 1):
+        first, stop = bounds[sentence], bounds[sentence + 1]
         for attribute in range(labels.shape[1]):
-            token = bounds[sentence]
-            while token < bounds[sentence + 1]:
-                start = token
-                token += 1
+            end = first
+            while end < stop:
+                start, end = end, end + 1
                 if labels[start, attribute] != OUTSIDE:
-                    while token < bounds[sentence + 1] and labels[token, attribute] == INSIDE:
-                        token += 1
-                    for number in (sentence, attribute, start, token):
-                        found.append(number)
-    return np.array(found, np.int64)
+                    begin, inside = _opened(marginals, ahead, steps, start, start == first, attribute)
+                    while end < stop:
+                        further = _going_on(begin, inside, ahead, steps, end, attribute)
+                        if labels[end, attribute] != INSIDE:
+                            inside -= further
+                            break
+                        begin, inside, end = 0.0, further, end + 1
+                    found.append((float(attribute), float(start), float(end), begin + inside))
+    return np.array(found, np.float64)

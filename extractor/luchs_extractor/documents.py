@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from luchs_corpus import english
-from luchs_corpus.arrays import Flags, Ints, Keys, owners
+from luchs_corpus.arrays import Flags, Ints, Keys, bounds_of, owners, ranges
 from luchs_corpus.characters import LOWER, UPPER
 from luchs_corpus.records import Record
 from luchs_corpus.tokens import Tokens, tokenise, tokenise_phrases, word_keys
@@ -21,9 +21,11 @@ MONTH = np.uint64(int.from_bytes(b"month"))
 class Documents:
     """A batch of documents, tokenised once for the classifier and all extractors."""
 
-    def __init__(self, records: Sequence[Record], roles: Sequence[list[Role]] | None = None) -> None:
+    def __init__(
+        self, records: Sequence[Record], roles: Sequence[list[Role]] | None = None, tokens: Tokens | None = None
+    ) -> None:
         self.records = records
-        self.tokens = tokenise([record.text for record in records])
+        self.tokens = tokens or tokenise([record.text for record in records])
         self.roles = list(chain.from_iterable(roles or ()))
         """One for each token, if the documents are parsed."""
 
@@ -32,8 +34,20 @@ class Documents:
             self.roles = roles_of([record.text for record in self.records], self.tokens, parser, openings_only)
         return self
 
+    @cached_property
+    def first_sentences(self) -> Ints:
+        """Of each document, and then the number of all."""
+        return np.searchsorted(self.tokens.texts, np.arange(len(self.records) + 1))
+
+    def select(self, numbers: Ints) -> "Documents":
+        firsts, ends = self.first_sentences[numbers], self.first_sentences[numbers + 1]
+        tokens = self.tokens.select(ranges(firsts, ends))._replace(texts=owners(bounds_of(ends - firsts)))
+        edges = zip(self.tokens.bounds[firsts], self.tokens.bounds[ends], strict=True)
+        roles = [self.roles[start:end] for start, end in edges] if self.roles else None
+        return Documents([self.records[number] for number in numbers.tolist()], roles, tokens)
+
     def roles_by_record(self) -> list[list[Role]]:
-        bounds = np.searchsorted(self.document_of_token, np.arange(len(self.records) + 1))
+        bounds = self.tokens.bounds[self.first_sentences]
         return [self.roles[start:end] for start, end in pairwise(bounds)]
 
     @cached_property

@@ -1,12 +1,11 @@
 """A class's CRFs, stacked so that they are applied together."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
 
-from luchs_corpus.arrays import Bytes, Floats, Ints, Keys, bounds_of
+from luchs_corpus.arrays import Bytes, Floats, Ints, Keys, blocks
 from luchs_corpus.kernels import kernel
 from luchs_corpus.tokens import Tokens
 from luchs_extractor.decoding import Lattice, Spans
@@ -45,14 +44,12 @@ class Extractors(Struct):
         _add_mark_scores(scores, self.marker.mark(tokens), self.mark_attributes, self.mark_weights)
         return Lattice(tokens.bounds, scores, self.transitions)
 
-    def spans(self, tokens: Tokens, keys: Keys, sentences: Ints) -> Iterator[Spans]:
-        """What the CRFs find in some of the sentences, by position in `tokens`."""
-        cells = bounds_of(tokens.bounds[sentences + 1] - tokens.bounds[sentences]) * len(self.attributes)
-        cuts = np.flatnonzero(np.diff(cells[:-1] // CELLS, prepend=-1)).tolist()
-        for first, last in pairwise([*cuts, len(sentences)]):
-            positions = tokens.positions(sentences[first:last])
-            lattice = self.lattice(tokens.select(sentences[first:last]), keys.take(positions, axis=1))
-            spans = lattice.best_spans() if self.floor is None else lattice.likely_spans(self.floor)
+    def spans(self, tokens: Tokens, keys: Keys, sentences: Ints, floor: float = 0) -> Iterator[Spans]:
+        """What the CRFs find in some of the sentences, by position in `tokens`. `floor` raises their own."""
+        for block in blocks((tokens.bounds[sentences + 1] - tokens.bounds[sentences]) * len(self.attributes), CELLS):
+            positions = tokens.positions(sentences[block])
+            lattice = self.lattice(tokens.select(sentences[block]), keys.take(positions, axis=1))
+            spans = lattice.best_spans() if self.floor is None else lattice.likely_spans(max(self.floor, floor))
             yield spans._replace(starts=positions[spans.starts], ends=positions[spans.ends - 1] + 1)
 
 

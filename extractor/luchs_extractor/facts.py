@@ -34,9 +34,9 @@ class Fact(Struct, kw_only=True, gc=False, omit_defaults=True, rename={"class_":
 
 
 def facts_of(
-    documents: Documents, spans: Spans, classes: Sequence[str | None], extractors: Mapping[str, Extractors]
-) -> list[Fact]:
-    """The facts in the order of the documents, and of their text."""
+    documents: Documents, spans: Spans, classes: Sequence[str], extractors: Mapping[str, Extractors]
+) -> list[list[Fact]]:
+    """For each document, in the order of its text."""
     tokens = documents.tokens
     words_before = np.concatenate([[0], np.cumsum(tokens.kinds != PUNCTUATION)])
     owners = documents.document_of_token[spans.starts]
@@ -53,9 +53,9 @@ def facts_of(
         tokens.ends[tokens.bounds[sentences + 1] - 1],
         probabilities.round(4),
     )
-    facts: list[Fact] = []
+    facts: list[list[Fact]] = [[] for _ in classes]
     for document, mentions in groupby(zip(*(column.tolist() for column in columns), strict=True), itemgetter(0)):
-        record, class_ = documents.records[document], classes[document] or ""
+        record, class_ = documents.records[document], classes[document]
         names, numeric = extractors[class_].attributes, extractors[class_].numeric
         best: dict[tuple[int, str], Fact] = {}
         for _, attribute, start, end, sentence_start, sentence_end, confidence in mentions:
@@ -77,7 +77,7 @@ def facts_of(
                     sentence=record.text[min(start, sentence_start) : max(end, sentence_end)],
                     confidence=confidence,
                 )
-        facts += sorted(best.values(), key=attrgetter("start", "attribute"))
+        facts[document] = sorted(best.values(), key=attrgetter("start", "attribute"))
     return facts
 
 

@@ -1,18 +1,19 @@
 """A stored model at work on batches of documents."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
-from luchs_corpus.arrays import ranges
+from luchs_corpus.arrays import blocks, bounds_of
 from luchs_corpus.errors import SettingError
 from luchs_corpus.parsing import load_parser
 from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
-from luchs_extractor.candidates import candidates_of
+from luchs_extractor.candidates import UNLIKELY, candidates_of
 from luchs_extractor.classifier import Classification, Classifier
 from luchs_extractor.decoding import Spans
 from luchs_extractor.documents import Documents
@@ -21,6 +22,9 @@ from luchs_extractor.facts import Fact, facts_of
 from luchs_extractor.features import featuriser
 from luchs_extractor.judge import Judge
 from luchs_extractor.storage import StoredModel
+
+# So few that their arrays stay in the processor's cache.
+TOKENS_AT_ONCE = 50_000
 
 
 class LoadedModel(StoredModel):
@@ -66,33 +70,39 @@ class LoadedModel(StoredModel):
     ) -> list[Fact]:
         documents = Documents(records).parse(self.parser)
         classes = self._classes_of(documents, assume_class)
-        members = defaultdict(list)
-        for number, class_ in enumerate(classes):
-            if class_ in self.classes:
-                members[class_].append(number)
-            else:
-                reason = "no class fits" if class_ is None else "a class without extractors"
-                tally.skip(reason, records[number].id if class_ is None else f"{records[number].id} ({class_})")
+        for record, class_ in zip(records, classes, strict=True):
+            if class_ is None:
+                tally.skip("no class fits", record.id)
+            elif class_ not in self.classes:
+                tally.skip("a class without extractors", f"{record.id} ({class_})")
+        members = sorted((class_, number) for number, class_ in enumerate(classes) if class_ and class_ in self.classes)
+        order = np.array([number for _, number in members], np.int64)
+        sizes = np.diff(documents.tokens.bounds[documents.first_sentences])[order]
+        by_document: dict[int, list[Fact]] = {}
+        for block in blocks(sizes, TOKENS_AT_ONCE):
+            found = self._facts(documents.select(order[block]), [each for each, _ in members[block]], min_confidence)
+            by_document |= zip(order[block].tolist(), found, strict=True)
+        facts = [fact for number in sorted(by_document) for fact in by_document[number]]
+        tally.count("facts", len(facts))
+        return facts
 
-        tokens, keys = documents.tokens, featuriser(self.description.recipe, self.parser).keys(documents)
-        first_sentences = np.searchsorted(tokens.texts, np.arange(len(records) + 1))
+    def _facts(self, documents: Documents, classes: list[str], min_confidence: float | None) -> list[list[Fact]]:
+        """The documents of a class follow one another."""
+        keys, firsts = featuriser(self.description.recipe, self.parser).keys(documents), documents.first_sentences
+        edges = pairwise(firsts[bounds_of(list((sizes := Counter(classes)).values()))])
         spans = Spans.joined(
             spans
-            for class_, numbers in members.items()
-            for spans in self.extractors(class_).spans(
-                tokens, keys, ranges(first_sentences[numbers], first_sentences[1:][numbers])
-            )
+            for class_, (first, end) in zip(sizes, edges, strict=True)
+            for spans in self.extractors(class_).spans(documents.tokens, keys, np.arange(first, end), UNLIKELY)
         )
         if self.description.judged and len(spans.starts):
             spans = self._judged(documents, spans, classes, min_confidence is None)
         spans = spans.take(spans.probabilities.round(4) >= (min_confidence or 0))
-        facts = facts_of(documents, spans, classes, self._extractors)
-        tally.count("facts", len(facts))
-        return facts
+        return facts_of(documents, spans, classes, self._extractors)
 
-    def _judged(self, documents: Documents, spans: Spans, classes: list[str | None], by_threshold: bool) -> Spans:
+    def _judged(self, documents: Documents, spans: Spans, classes: list[str], by_threshold: bool) -> Spans:
         judge = self.judge
-        firsts = np.array([judge.first_attributes.get(class_ or "", 0) for class_ in classes])
+        firsts = np.array([judge.first_attributes[class_] for class_ in classes])
         candidates = candidates_of(documents, spans, judge.usual_length)
         candidates.attributes = candidates.attributes + firsts[candidates.documents]
         kept, confidences = judge.judge(candidates)

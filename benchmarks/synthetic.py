@@ -1,0 +1,47 @@
+"""Synthetic records, scaled up from real ones. They are good for timing, and say nothing about accuracy.
+
+python benchmarks/synthetic.py RECORDS COPIES [COUNT] > records.jsonl
+
+Each copy has classes of its own, and speaks a dialect: its longer common words end in letters of their own. So no
+cache serves two copies, and a classifier can tell them apart. With COUNT, the copies are repeated up to that many.
+"""
+
+import re
+import sys
+from itertools import cycle, islice
+from string import ascii_lowercase
+
+import msgspec
+from msgspec import structs
+
+import luchs
+from luchs_corpus import english
+
+COMMON_WORD = re.compile(r"\b[a-z]{6,}\b")
+KEPT = {*english.UNITS, *english.SCALE_WORDS, *english.NUMBER_WORDS}
+
+
+def in_dialect(record, number):
+    ending = ascii_lowercase[number % 26] * (1 + number // 26) if number else ""
+
+    def say(text):
+        return COMMON_WORD.sub(lambda word: word[0] if word[0] in KEPT else word[0] + ending, text)
+
+    return structs.replace(
+        record,
+        id=f"{record.id}-{number}",
+        class_=f"{record.class_} {number}" if number else record.class_,
+        text=say(record.text),
+        attributes={name: list(map(say, values)) for name, values in record.attributes.items()},
+    )
+
+
+def scaled(records, copies, count=None):
+    copied = [in_dialect(record, number) for number in range(copies) for record in records]
+    repeated = enumerate(islice(cycle(copied), count or len(copied)))
+    return (structs.replace(record, id=f"{record.id}-{place}") for place, record in repeated)
+
+
+if __name__ == "__main__":
+    for record in scaled(list(luchs.read(sys.argv[1])), *map(int, sys.argv[2:])):
+        sys.stdout.buffer.write(msgspec.json.encode(record) + b"\n")
