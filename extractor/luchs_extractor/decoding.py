@@ -18,6 +18,8 @@ OUTSIDE, BEGIN, INSIDE = range(3)
 LONGEST_SPAN = 40
 # Odds beyond e to this power change no probability, and their products would overflow.
 _CERTAIN = 200.0
+_NO_SPAN = (0.0, 0.0, 0.0, 0.0)
+"""Begins a kernel's list, since Numba cannot make an array of an empty one."""
 
 
 class Spans(NamedTuple):
@@ -60,7 +62,7 @@ class Lattice:
 
 def _as_spans(found: Floats) -> Spans:
     """From rows of attribute, start, end and probability."""
-    columns = found.reshape(-1, 4).T
+    columns = found.T
     return Spans._make([*columns[:3].astype(np.int64, order="C"), columns[3].clip(0, 1)])
 
 
@@ -144,7 +146,7 @@ def _going_on(begin: float, inside: float, ahead: Floats, steps: Floats, token: 
 
 @kernel(error_model="numpy")
 def _likely_spans(bounds: Ints, marginals: Floats, ahead: Floats, steps: Floats, floor: float) -> Floats:
-    found = []
+    found = [_NO_SPAN]
     for sentence in range(len(bounds) - 1):
         first, stop = bounds[sentence], bounds[sentence + 1]
         for start in range(first, stop):
@@ -161,7 +163,7 @@ def _likely_spans(bounds: Ints, marginals: Floats, ahead: Floats, steps: Floats,
                     if further < floor:
                         break
                     begin, inside = 0.0, further
-    return np.array(found, np.float64)
+    return np.array(found)[1:]
 
 
 @kernel()
@@ -198,7 +200,7 @@ def _best_of(outside: float, begin: float, inside: float) -> tuple[int, float]:
 
 @kernel(error_model="numpy")
 def _labelled_spans(bounds: Ints, marginals: Floats, ahead: Floats, steps: Floats, labels: Bytes) -> Floats:
-    found = []
+    found = [_NO_SPAN]
     for sentence in range(len(bounds) - 1):
         first, stop = bounds[sentence], bounds[sentence + 1]
         for attribute in range(labels.shape[1]):
@@ -214,4 +216,4 @@ def _labelled_spans(bounds: Ints, marginals: Floats, ahead: Floats, steps: Float
                             break
                         begin, inside, end = 0.0, further, end + 1
                     found.append((float(attribute), float(start), float(end), begin + inside))
-    return np.array(found, np.float64)
+    return np.array(found)[1:]
