@@ -161,9 +161,11 @@ def slot_of_clue(clue: np.uint32, kin: np.uint64, size: int) -> np.uint64:
 
 @kernel()
 def _sum_weights(weights: Floats, clues: NDArray[np.uint32], kin: Keys) -> Floats:
-    sums = np.zeros(len(clues))
+    sums = np.empty(len(clues))
     for row in range(len(clues)):
-        for level in range(kin.shape[1]):
-            for clue in range(clues.shape[1]):
-                sums[row] += weights[slot_of_clue(clues[row, clue], kin[row, level], len(weights))]
+        total = 0.0
+        for key in kin[row]:
+            for clue in clues[row]:
+                total += weights[slot_of_clue(clue, key, len(weights))]
+        sums[row] = total
     return sums
