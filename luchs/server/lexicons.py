@@ -103,9 +103,6 @@ class SavedLexiconRoutes:
         await self._change(request, self._shelf.remove)
 
     async def _change(self, request: Request, change: Callable[..., Result], *body: Any) -> Result:
-        # A browser lets any site's page send a bare POST, which a server without keys would obey.
-        if request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            raise Refusal(Code.forbidden, "Another site's page cannot change lexicons. Use this server's own page.")
         return await self._writers.run(partial(change, request.path_params["name"], *body))
 
     def _source(self) -> Lexicons:
