@@ -27,6 +27,8 @@ Row = TypeVar("Row", bound=Struct)
 ROWS_AT_ONCE = 1000
 LONGEST_TABLE_CELL = 300
 BRIEF_FACT = ["class_", "attribute", "value", "unit", "confidence"]
+# Text under such a name would pass for a damaged file.
+_NOT_WRITTEN = {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".gz", ".bz2", ".xz", ".zip"}
 _encode_lines = msgspec.json.Encoder().encode_lines
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -47,6 +49,8 @@ class Output:
         """`brief` names the fields that a terminal's table shows, if not all."""
         if file and not file.parent.is_dir():
             raise SettingError(f"There is no folder {file.parent} for the output. Make it, or choose another place.")
+        if file and file.suffix.lower() in _NOT_WRITTEN:
+            raise SettingError(f"Results cannot be written as {file.suffix}. Name a file that ends in .csv or .jsonl.")
         self.file = file
         self.on_terminal = not file and sys.stdout.isatty()
         by_name = Format.__members__.get(file.suffix[1:].lower()) if file else None

@@ -1,6 +1,7 @@
 import csv
 import io
 
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 import luchs
@@ -48,3 +49,9 @@ def test_overlapping_facts_share_their_marks():
     assert "".join(_marked("abcd", [fact("x", 0, 2), fact("y", 1, 3)])) == (
         '<mark title="x 100%">a</mark><mark title="x 100%, y 100%">b</mark><mark title="y 100%">c</mark>d'
     )
+
+
+@pytest.mark.parametrize("name", ["facts.xlsx", "facts.Parquet", "facts.jsonl.gz"])
+def test_a_name_that_promises_another_format_is_refused(sample_model, tmp_path, name):
+    assert ".csv or .jsonl" in refusal("extract", "--text", ASH, "--model", sample_model, "--output", tmp_path / name)
+    assert not list(tmp_path.iterdir())
