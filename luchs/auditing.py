@@ -65,7 +65,8 @@ def _fill(
     progress: Progress,
 ) -> list[Finding]:
     check_filling(table, destination)
-    filling, advance = Filling(attribute_columns(table, reading)), progress("Rows", None)
+    columns = attribute_columns(table, reading)
+    filling, advance = Filling(columns), progress("Rows", None)
     findings: list[Finding] = []
     batches = shard_sized(numbered_records(table, reading, tally), lambda row: len(row[1].text))
     for rows, of_batch in parallel_map(partial(_audit_rows, work), batches, jobs):
@@ -76,6 +77,8 @@ def _fill(
             findings += (found for found in of_record if found.finding != Kind.confirmed)
     fill_table(table, reading, destination, filling.cells(), filling.added_columns())
     tally.count("cells filled", filling.filled())
+    if lacking := sorted({found.attribute for found in findings} - {*columns}):
+        tally.note(f"The table has no column for {', '.join(lacking)}. To have one filled, add it with blank cells.")
     tally.note(f"The table is in {destination}.")
     return findings
 

@@ -85,3 +85,9 @@ def test_fill_needs_one_table(mills, tmp_path):
     assert "not a table" in refusal("audit", tmp_path / "a.txt", "--model", mills, "--fill", tmp_path / "b.csv")
     assert "one table" in refusal("audit", tmp_path, "--model", mills, "--fill", tmp_path / "b.csv")
     assert run("audit", tmp_path / "a.txt", "--model", mills).stdout.count('"blank"') == 2
+
+
+def test_filling_names_the_attributes_that_have_no_column(mills, tmp_path):
+    (table := tmp_path / "new.csv").write_text(f"text,Town\n{MILL},\n")
+    summary = run("audit", table, "--model", mills, "--fill", tmp_path / "filled.csv").stderr
+    assert "cells filled: 1" in summary and "no column for built." in summary
