@@ -10,32 +10,22 @@ from itertools import takewhile
 from pathlib import Path
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
+from command_line import LUCHS, commands_under, parse
 from luchs.cli import app
 from samples import EXAMPLES, run
 
-LUCHS = typer.main.get_command(app)
 
-
-def names_under(command, *above):
-    yield above
-    for name, inner in getattr(command, "commands", {}).items():
-        yield from names_under(inner, *above, name)
-
-
-@pytest.mark.parametrize("names", list(names_under(LUCHS)), ids=lambda names: " ".join(["luchs", *names]))
+@pytest.mark.parametrize("names", list(dict(commands_under(LUCHS))), ids=lambda names: " ".join(["luchs", *names]))
 def test_the_help_has_an_example_on_one_line_that_the_parser_accepts(names):
     shown = CliRunner().invoke(app, [*names, "--help"], terminal_width=50).stdout
     examples = re.findall(r"^ *Example: luchs (.+)\n(?=\n|\Z| *Example)", shown, re.MULTILINE)
     assert examples and len(examples) == shown.count("Example:")
     for example in examples:
-        command, words = LUCHS, list(takewhile(lambda word: word not in ("|", ">", "<"), shlex.split(example)))
+        words = list(takewhile(lambda word: word not in ("|", ">", "<"), shlex.split(example)))
         assert tuple(words[: len(names)]) == names
-        while hasattr(command, "commands"):
-            command = command.commands[words.pop(0)]
-        command.make_context("luchs", words)
+        parse(words)
 
 
 def test_the_version_is_the_project_s():
