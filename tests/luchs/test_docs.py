@@ -59,7 +59,7 @@ def paste(page, folder, *programs, **variables):
     with suppress(ProcessLookupError):
         os.killpg(shell.pid, signal.SIGKILL)
     assert shell.wait() == 0, (folder / "stderr").read_text()[-4000:]
-    lines = (folder / "stdout").read_text().replace("}{", "}\n{").splitlines()
+    lines = (folder / "stdout").read_text().splitlines()
     return [json.loads(line) for line in lines if line.startswith('{"')]
 
 
