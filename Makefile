@@ -4,7 +4,7 @@ PORT := 8000
 BIN := .venv/bin
 TORCH := torch==2.13.0
 
-.PHONY: install servers parser browser demo stack lint test test-all test-stanza
+.PHONY: install servers parser browser demo stack bench lint test test-all test-stanza
 
 install: .venv/installed
 
@@ -36,6 +36,11 @@ demo: .venv/core-installed
 
 stack: servers
 	$(BIN)/python deploy/stack.py $(STACK) $(PORT)
+
+bench: parser
+	$(if $(DATA),,$(error Name the folder that docs/benchmarks.md describes: make bench DATA=folder))
+	@PYTHONPATH=tests:benchmarks:$$PYTHONPATH $(BIN)/python -m table '$(DATA)' --rows '$(ROWS)' \
+		$(if $(WORK),--work '$(WORK)') $(if $(SCALE),--scale '$(SCALE)')
 
 lint: install
 	$(BIN)/ruff check .

@@ -7,17 +7,25 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+
+def children(pid):
+    found = set()
+    with suppress(OSError):  # a thread has just ended
+        for path in Path(f"/proc/{pid}/task").glob("*/children"):
+            found.update(path.read_text().split())
+    return found
 
 
 def megabytes(pid):
     """The proportional set size of a process and its descendants, which counts shared pages once."""
     try:
         own = re.search(r"^Pss:\s+(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
-        children = [each for path in Path(f"/proc/{pid}/task").glob("*/children") for each in path.read_text().split()]
     except OSError:  # it has just ended
         return 0
-    return (int(own[1]) / 1024 if own else 0) + sum(map(megabytes, children))
+    return (int(own[1]) / 1024 if own else 0) + sum(map(megabytes, children(pid)))
 
 
 if __name__ == "__main__":

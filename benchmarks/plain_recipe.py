@@ -78,6 +78,17 @@ class Gaussian:
         return {at: min(int(abs(number - self.mean) / self.deviation), 4) for at, number in sentence.numbers}
 
 
+class Tagger(pycrfsuite.Tagger):
+    """It can be kept between runs, by its file's name."""
+
+    def __init__(self, path):
+        self.path = path
+        self.open(path)
+
+    def __reduce__(self):
+        return Tagger, (self.path,)
+
+
 def features_with(source, sentence):
     features = list(sentence.features)
     for at, level in source.levels(sentence).items():
@@ -118,9 +129,7 @@ def _fit(documents, sentences, examples, index, path):
             labels = ["I" if start in inside else "O" for start, _ in sentence.spans]
             trainer.append(features_with(sources[number % FOLDS], sentence), labels)
     trainer.train(path)
-    tagger = pycrfsuite.Tagger()
-    tagger.open(path)
-    return tagger, sources[FOLDS]
+    return Tagger(path), sources[FOLDS]
 
 
 def extract(model, lines, output):

@@ -6,6 +6,7 @@ Each copy has classes of its own, and speaks a dialect: its longer common words 
 cache serves two copies, and a classifier can tell them apart. With COUNT, the copies are repeated up to that many.
 """
 
+import random
 import re
 import sys
 from itertools import cycle, islice
@@ -40,6 +41,33 @@ def scaled(records, copies, count=None):
     copied = [in_dialect(record, number) for number in range(copies) for record in records]
     repeated = enumerate(islice(cycle(copied), count or len(copied)))
     return (structs.replace(record, id=f"{record.id}-{place}") for place, record in repeated)
+
+
+def one_wide_class(attributes, stated=10, examples=15):
+    """Each record states a few of the attributes, and each attribute has about so many examples."""
+    rng = random.Random(0)
+    names = [made_up_word(rng) for _ in range(attributes)]
+    for number in range(attributes * examples // stated):
+        yield made_up_record(rng, number, "device", [names[(number + 7 * at) % attributes] for at in range(stated)])
+
+
+def many_classes(classes, examples=12):
+    """Each has one attribute."""
+    rng = random.Random(0)
+    for class_, name in [(made_up_word(rng), made_up_word(rng)) for _ in range(classes)]:
+        yield from (made_up_record(rng, number, class_, [name]) for number in range(examples))
+
+
+def made_up_record(rng, number, class_, names):
+    """Its values are numbers for about half of the names, and words for the rest."""
+    values = {name: str(rng.randrange(100, 999)) if name < "m" else made_up_word(rng).title() for name in names}
+    sentences = [f"Its {name} is {value}." for name, value in values.items()]
+    text = " ".join([f"{made_up_word(rng).title()} is a {class_}.", *sentences])
+    return {"id": f"{class_}-{number}", "class": class_, "text": text, "attributes": values}
+
+
+def made_up_word(rng):
+    return "".join(rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(4))
 
 
 if __name__ == "__main__":
