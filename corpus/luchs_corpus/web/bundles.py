@@ -42,7 +42,7 @@ def bundles(files: Iterable[File]) -> Iterator[Bundle]:
     responses = (response for file in files for response in _responses(file, passed_over))
     for run in shard_sized(responses, lambda response: len(response.body)):
         yield Bundle(run, Tally())
-    if passed_over.skipped:
+    if passed_over.skipped or passed_over.notes:
         yield Bundle([], passed_over)
 
 

@@ -1,10 +1,11 @@
 """The HTML pages in a WARC archive, one at a time."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from typing import BinaryIO
 
 from warcio.archiveiterator import WARCIterator
-from warcio.bufferedreaders import ChunkedDataReader
+from warcio.bufferedreaders import ChunkedDataReader, DecompressingBufferedReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecord, ArcWarcRecordLoader
 
@@ -14,8 +15,13 @@ from luchs_corpus.problems import Unusable
 from luchs_corpus.tally import Tally
 from luchs_corpus.web.responses import MAX_PAGE_SIZE, Response
 
+MAX_HEAD_SIZE = 2**20
+"""Of a record's WARC headers, with the blank lines before them."""
+
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _BLOCK_SIZE = 2**16
+_MAX_STORED_SIZE = 2 * MAX_PAGE_SIZE
+"""Leaves room for the HTTP headers and the chunks' lengths."""
 
 
 class _LoudStream:
@@ -31,10 +37,25 @@ class _LoudStream:
             raise cut_short(self._file) from None
 
 
+class _BoundedReader(DecompressingBufferedReader):  # type: ignore[misc]
+    """warcio would hold headers of any size. Only they are read by the line."""
+
+    head_size = 0
+
+    def readline(self, length: None = None) -> bytes:
+        line = b""
+        while not line.endswith(b"\n") and (part := super().readline(_BLOCK_SIZE)):
+            line += part
+            self.head_size += len(part)
+            if self.head_size > MAX_HEAD_SIZE:
+                raise ArchiveLoadFailed("endless headers")
+        return line
+
+
 def warc_responses(file: File, tally: Tally) -> Iterator[Response]:
     """Requests, metadata and the like are passed over; a response that is not a page is counted."""
     with file.open() as stream:
-        for record in _records(stream, file):
+        for record in _records(stream, file, tally):
             url = record.rec_headers.get_header("WARC-Target-URI", "")
             try:
                 if record.rec_type == "response" or (record.rec_type == "resource" and _is_html(record.content_type)):
@@ -43,11 +64,15 @@ def warc_responses(file: File, tally: Tally) -> Iterator[Response]:
                 tally.skip(problem.reason, url)
 
 
-def _records(stream: BinaryIO, file: File) -> Iterator[ArcWarcRecord]:
+def _records(stream: BinaryIO, file: File, tally: Tally) -> Iterator[ArcWarcRecord]:
     """warcio ends quietly wherever a file does, so each record is checked against its declared length."""
+    records = WARCIterator(_LoudStream(stream, file), no_record_parse=True)
+    records.reader = reader = _BoundedReader(records.fh, block_size=_BLOCK_SIZE)
+    records.INC_RECORD = ""  # or it would print whatever stands between two records
     whole = 0
     try:
-        for record in WARCIterator(_LoudStream(stream, file), no_record_parse=True, block_size=_BLOCK_SIZE):
+        for record in records:
+            reader.head_size = 0
             if not record.rec_headers.get_header("Content-Length", "").isdecimal():
                 raise ArchiveLoadFailed("no length")
             yield record
@@ -61,13 +86,16 @@ def _records(stream: BinaryIO, file: File) -> Iterator[ArcWarcRecord]:
         raise InputError(f"{file} {problem}. Download or copy it again, or rename it.") from None
     if not whole:
         raise InputError(f"There is no page in {file}: it is empty. Download or copy it again.")
+    if records.err_count:
+        tally.note(f"{file}: some records are longer than they declare, and were read up to their declared length.")
 
 
 def _response(record: ArcWarcRecord, url: str) -> Response:
     truncated = record.rec_headers.get_header("WARC-Truncated") is not None
-    content = record.raw_stream
     if record.rec_type == "resource":
-        return Response(url, content.read(MAX_PAGE_SIZE + 1), record.content_type, truncated=truncated)
+        return Response(url, record.raw_stream.read(MAX_PAGE_SIZE + 1), record.content_type, truncated=truncated)
+    content = BytesIO(record.raw_stream.read(_MAX_STORED_SIZE))  # warcio would hold a header or a chunk of any size
+    truncated |= record.length > _MAX_STORED_SIZE
     http = ArcWarcRecordLoader(verify_http=False).load_http_headers(record.rec_type, url, content, record.length)
     if not http or http.get_statuscode() != "200":
         raise Unusable("a response with a status other than 200")
