@@ -90,4 +90,5 @@ class CrossReferences:
 
 
 def _distinct(names: Iterable[str], but: list[str]) -> list[str]:
-    return [name for name in dict.fromkeys(names) if name not in but]
+    known = set(but)
+    return [name for name in dict.fromkeys(names) if name not in known]

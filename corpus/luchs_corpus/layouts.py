@@ -17,6 +17,7 @@ from luchs_corpus.shards import ReadOptions
 from luchs_corpus.tally import Tally
 
 BETWEEN_TEXTS = "\n\n"
+MOST_DOUBTS = 20
 
 
 class Layout(Struct, frozen=True):
@@ -62,12 +63,14 @@ class Layout(Struct, frozen=True):
         )
 
     def explain(self, source: str, tally: Tally) -> None:
-        for name, habit in self.habits.items():
-            if value := habit.doubt():
-                tally.note(
-                    f'{source}: "{value}" in the column "{name}" can be read in two ways, and the column does not '
-                    "settle which, so each record's text decides. Write 1990-02-01 and 1234.5 to leave no doubt."
-                )
+        doubts = [(name, value) for name, habit in self.habits.items() if (value := habit.doubt())]
+        for name, value in doubts[:MOST_DOUBTS]:
+            tally.note(
+                f'{source}: "{value}" in the column "{name}" can be read in two ways, and the column does not '
+                "settle which, so each record's text decides. Write 1990-02-01 and 1234.5 to leave no doubt."
+            )
+        if len(doubts) > MOST_DOUBTS:
+            tally.note(f"{source}: {len(doubts):,} columns in all have such a value.")
 
 
 class Spellings:

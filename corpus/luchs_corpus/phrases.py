@@ -1,9 +1,13 @@
 """The phrase key: what two spellings of one phrase have in common."""
 
+import re
 import unicodedata
 
 # Signs that tell one name from another, as in C, C++ and C#. Currency signs count too.
 MEANINGFUL_SIGNS = "+#&%°♯♭"
+# Normalising takes time with the square of a run of accents, so a long text goes in pieces, cut at spaces if it can be.
+_LONGEST_PIECE = 200
+_PIECE = re.compile(rf".{{1,{_LONGEST_PIECE}}}(?![^ ])|.{{1,{_LONGEST_PIECE}}}", re.DOTALL)
 
 
 def phrase_key(text: str) -> str:
@@ -23,6 +27,8 @@ def phrase_key(text: str) -> str:
 
 
 def _nfkc(text: str) -> str:
+    if len(text) > _LONGEST_PIECE:
+        return "".join(map(_nfkc, _PIECE.findall(text)))
     return unicodedata.normalize("NFKC", text)
 
 

@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 from scrapy.linkextractors import IGNORED_EXTENSIONS
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
+from luchs_corpus.web.nesting import shallow_part
 from luchs_crawler.robots import ROBOT_NAME
 from luchs_crawler.urls import web_url
 
@@ -28,7 +29,7 @@ class Signposts(Struct):
 
 
 def read_signposts(html: str, url: str, robots_headers: Iterable[str] = ()) -> Signposts:
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(shallow_part(html), options=LexborDocumentOptions.WO_EVENTS)
 
     def values(selector: str, attribute: str) -> list[str]:
         return [node.attributes.get(attribute) or "" for node in tree.css(selector)]

@@ -14,8 +14,11 @@ _BARE_ADDRESS = re.compile(r"([\w.-]+:\d+|localhost|\d+(\.\d+){3}|\[[\w:.]+\](:\
 
 def web_url(reference: str, base: str = "") -> str | None:
     """The absolute URL without its fragment, or None unless it is a sound http(s) URL with no credentials."""
+    reference = reference.strip().partition("#")[0]
+    if len(reference) > LONGEST_URL:  # before encoding, whose time grows with the square of a name's length
+        return None
     try:
-        parts = urlsplit(safe_url_string(urljoin(base, reference.strip())))
+        parts = urlsplit(safe_url_string(urljoin(base, reference)))
         name, port = (parts.hostname or "").removesuffix("."), parts.port
     except ValueError:
         return None
