@@ -26,6 +26,8 @@ SHARD_BYTES = 1 << 20
 COMPRESSED_SHARD_BYTES = SHARD_BYTES // 4
 MAX_STREAM_BYTES = 16 << 20
 """Compressed. Wikimedia's streams hold 100 pages; a far longer one would make too big a batch."""
+MAX_UNPACKED_BYTES = 512 << 20
+"""Of one shard's streams. A hundred pages of Wikipedia's largest size come to 200 MiB of wikitext."""
 
 
 class XmlShard(Struct, frozen=True):
@@ -60,7 +62,7 @@ class StreamShard(Struct, frozen=True):
         return read_batch(self._runs(), self.site, self.options, self.path.name)
 
     def _runs(self) -> Iterator[bytes]:
-        for run in page_runs(stream_blocks(self.path, self.start, self.end)):
+        for run in page_runs(_shard_blocks(self.path, self.start, self.end)):
             if PAGE_START in run and not run.endswith(PAGE_END):
                 raise damaged(self.path, f"corrupt: the stream before byte {self.end} ends within a page")
             yield run
@@ -82,15 +84,26 @@ def _multistream_header(path: Path) -> bytes | None:
     third = next_stream(path, second + 1, min(size, MAX_STREAM_BYTES))
     if second == min(size, COMPRESSED_SHARD_BYTES) or third == MAX_STREAM_BYTES:
         return None
-    header = next(page_runs(stream_blocks(path, 0, second)))
+    header = next(page_runs(_shard_blocks(path, 0, second)))
     if PAGE_START in header or not _tail(path, second, third).endswith(PAGE_END):
         return None
     return header
 
 
+def _shard_blocks(path: Path, start: int, end: int) -> Iterator[bytes]:
+    size = 0
+    for block in stream_blocks(path, start, end):
+        if (size := size + len(block)) > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"{path} unpacks to over {MAX_UNPACKED_BYTES >> 20} MiB between bytes {start:,} and {end:,}. "
+                "Give a pages-articles dump, or decompress this one first."
+            )
+        yield block
+
+
 def _tail(path: Path, start: int, end: int) -> bytes:
     tail = b""
-    for block in stream_blocks(path, start, end):
+    for block in _shard_blocks(path, start, end):
         tail = (tail + block).rstrip()[-len(DUMP_END) :]
     return tail
 
@@ -122,7 +135,8 @@ def _xml_shards(path: Path, options: ReadOptions) -> Iterator[Shard]:
         if len(xml) >= SHARD_BYTES and PAGE_START in run:
             yield XmlShard(path, site, options, xml)
             xml = b""
-        xml += run
+        if PAGE_START in run or not run.endswith(PAGE_END):  # stray end tags must not pile up
+            xml += run
     if not xml.rstrip().endswith(DUMP_END):
         raise truncated(path)
     yield XmlShard(path, site, options, xml)

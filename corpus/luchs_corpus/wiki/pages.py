@@ -15,6 +15,8 @@ from luchs_corpus.wiki.site import Site, page_name
 PAGE_START, PAGE_END, REVISION_START = b"<page>", b"</page>", b"<revision>"
 MAX_PAGE_BYTES = 8 << 20
 """Of XML, for one revision. Wikipedia allows 2 MiB of wikitext."""
+MAX_TITLE = 1000
+"""Wikipedia allows 255 bytes. A page may show its title any number of times."""
 
 _CUT_MARK = b"\0cut\0"
 _KEPT_BYTES = 1 << 12
@@ -68,8 +70,8 @@ def _with_last_revision(xml: bytes) -> bytes:
 def _parse(xml: bytes, site: Site) -> Page:
     element = ElementTree.fromstring(xml)
     id_, title = element.findtext("id", "").strip(), element.findtext("title", "").strip()
-    if not title:
-        raise ValueError("a page needs a title")
+    if not 0 < len(title) <= MAX_TITLE:
+        raise ValueError("no sound title")
     namespace, name = site.split(title)
     namespace = int(element.findtext("ns", namespace))
     text = element.findtext("revision/text", "")
