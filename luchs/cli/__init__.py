@@ -78,3 +78,5 @@ def main() -> None:
         app(prog_name="luchs")
     except (LuchsError, OSError) as error:
         sys.exit(f"Error: {printable(explained(error))}")
+    except MemoryError:
+        sys.exit("Error: There is not enough memory. Split the largest documents, or lower --jobs.")
