@@ -9,6 +9,7 @@ from luchs_corpus.records import Record
 
 REDIRECTS_PER_PAGE = 10
 MOST_ANCESTORS = 50
+MOST_ALIAS_STEPS = 20
 
 TABLES = """
     CREATE TABLE IF NOT EXISTS redirects (title TEXT, target TEXT);
@@ -30,6 +31,8 @@ def merged_class(db: sqlite3.Connection, class_: str | None) -> str | None:
         return None
     trail: list[str] = []
     while class_ not in trail:
+        if len(trail) == MOST_ALIAS_STEPS:
+            return class_
         trail.append(class_)
         [target] = db.execute("SELECT min(class) FROM class_aliases WHERE alias = ?", [class_]).fetchone()
         class_ = target or class_

@@ -54,8 +54,9 @@ class Sheet:
 def open_sheets(file: File) -> Iterator[list[Sheet]]:
     from openpyxl import load_workbook
 
+    warnings.filterwarnings("ignore", module="openpyxl")  # it also warns later, as rows are read
     with file.open() as stream:
-        with _explained(file), warnings.catch_warnings(action="ignore"):
+        with _explained(file):
             archive = ZipFile(stream)
             # zipfile gives no more of a member than it declares.
             unpacked = sum(member.file_size for member in archive.infolist())
@@ -72,17 +73,22 @@ def shows_per_cent(cell: Any) -> bool:
 
 def _text(cell: Any) -> str:
     """A number keeps the per cent sign and the leading zeros that its format shows."""
-    from openpyxl.utils.escape import unescape
-
     value = cell.value
     if isinstance(value, str):
-        return "" if cell.data_type == "e" else unescape(value).replace("\r\n", "\n").strip()
+        return "" if cell.data_type == "e" else _unescaped(value).replace("\r\n", "\n").strip()
     if type(value) in (int, float) and (shown := cell.number_format) != "General":
         if shows_per_cent(cell):
             return type(text := cell_text(value * 100))(f"{text}%")
         if not shown.strip("0") and not value % 1:
             return cell_text(value).zfill(len(shown))
     return cell_text(value)
+
+
+def _unescaped(text: str) -> str:
+    """Escapes stand for UTF-16 units: two may make one character, and half of such a pair is no text."""
+    from openpyxl.utils.escape import unescape
+
+    return unescape(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace") if "_x" in text else text
 
 
 @contextmanager

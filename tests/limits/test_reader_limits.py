@@ -7,12 +7,14 @@ import zlib
 
 import brotli
 import pytest
+from openpyxl import load_workbook
 
 from dumps import FOOTER, header, page, write_dump
 from limits.capped import run
 from luchs import open_index
 from luchs_corpus.files import SIZE_LIMIT
 from luchs_corpus.web.nesting import TOO_DEEP
+from luchs_corpus.web.prose import MAX_TAGS
 from luchs_corpus.web.responses import MAX_PAGE_SIZE, OVERSIZE
 from luchs_corpus.wiki.markup import MAX_TEMPLATE_DEPTH
 from luchs_corpus.wiki.pages import MAX_PAGE_BYTES, MAX_TITLE
@@ -100,6 +102,28 @@ def test_entities_in_a_workbook_are_refused(tmp_path):
         ),
     )
     assert "damaged" in run("read", path).refusal()
+
+
+def test_a_workbooks_odd_cells_give_text_and_no_warning(tmp_path):
+    book = load_workbook(workbook(tmp_path / "a.xlsx", Sheet=[["text", "day"], ["_xD83D__xDE00_ _xD800_", 10**20]]))
+    book.active["B2"].number_format = "yyyy-mm-dd"
+    book.save(tmp_path / "a.xlsx")
+    done = run("read", tmp_path / "a.xlsx")
+    assert [each["text"] for each in done.lines()] == ["😀 \ufffd"] and "Warning" not in done.messages
+
+
+def test_a_chain_of_redirects_is_followed_only_so_far(tmp_path):
+    pages = [page(f"Template:Infobox a{n}", ns=10, redirect=f"Template:Infobox a{n + 1}") for n in range(2000)]
+    pages += [page(f"River {n}", f"{{{{Infobox a{n}|length=1}}}} It is.") for n in range(2000)]
+    records = run("read", write_dump(tmp_path / "a.xml", pages)).lines()
+    assert (records[0]["class"], records[-1]["class"]) == ("a20", "a2000")
+
+
+@pytest.mark.slow
+def test_prose_is_read_up_to_a_number_of_tags(tmp_path):
+    html = "<p>The Inn is a river.</p>" + "<!---->" * MAX_TAGS + "<p>The Po is another.</p>" * 150_000
+    done = run("read", write(tmp_path / "a.html", html))
+    assert [each["text"] for each in done.lines()] == ["The Inn is a river."] and TOO_DEEP in done.messages.lower()
 
 
 def test_entities_in_a_dump_are_never_expanded(tmp_path):

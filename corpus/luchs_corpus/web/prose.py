@@ -14,6 +14,9 @@ from luchs_corpus.web.nesting import TOO_DEEP, shallow_part
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
+MAX_TAGS = 100_000
+"""trafilatura's time grows with the square of their number."""
+
 _FEWEST_WORDS = 12
 
 
@@ -26,7 +29,7 @@ class _PagesShard(Struct, frozen=True):
     def read(self) -> Batch:
         batch = Batch()
         for page in self.bundle.pages(batch.tally):
-            html = shallow_part(page.html)
+            html = _first_tags(shallow_part(page.html))
             if len(html) < len(page.html):
                 batch.tally.count(TOO_DEEP)
             if record := _record(page.url, html):
@@ -39,6 +42,10 @@ class _PagesShard(Struct, frozen=True):
 
 def page_shards(files: Iterable[File]) -> Iterator[Shard]:
     return map(_PagesShard, bundles(files))
+
+
+def _first_tags(html: str) -> str:
+    return "<".join(html.split("<", MAX_TAGS + 1)[:-1]) if html.count("<") > MAX_TAGS else html
 
 
 def _record(url: str, html: str) -> Record | None:
