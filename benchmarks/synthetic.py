@@ -43,12 +43,11 @@ def scaled(records, copies, count=None):
     return (structs.replace(record, id=f"{record.id}-{place}") for place, record in repeated)
 
 
-def one_wide_class(attributes, stated=10, examples=15):
-    """Each record states a few of the attributes, and each attribute has about so many examples."""
+def one_wide_class(attributes, examples=12):
+    """Each record states all the attributes."""
     rng = random.Random(0)
     names = [made_up_word(rng) for _ in range(attributes)]
-    for number in range(attributes * examples // stated):
-        yield made_up_record(rng, number, "device", [names[(number + 7 * at) % attributes] for at in range(stated)])
+    return [made_up_record(rng, number, "device", rng.sample(names, attributes)) for number in range(examples)]
 
 
 def many_classes(classes, examples=12):

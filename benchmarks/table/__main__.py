@@ -8,9 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import table
+from peak_memory import children
 from table import musts, report
 from table.calls import Case
-from table.costs import children, cost_of
+from table.costs import cost_of
 from table.features import FEATURES
 from table.inputs import Inputs
 from table.report import Row

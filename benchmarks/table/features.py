@@ -96,7 +96,7 @@ TRIPLES = [
 DUMP = [Baseline(calls.mwparserfromhell, "mwparserfromhell"), *READ]
 MANY = [1, 2_000, 20_000]
 
-EXPANSION = Feature("expand", "queries", [1, 30, 300], with_large_index("queries", LARGE_INDEX), EXPAND)
+EXPANSION = Feature("expand", "queries", [1, 10, 100], with_large_index("queries", LARGE_INDEX), EXPAND)
 ONE_CORE = Feature(
     "extract", "documents", MANY, with_both_models("documents"), [PLAIN, *EXTRACT, Http(http_calls.extract)], flat=True
 )
@@ -107,15 +107,15 @@ FEATURES = [
     Feature("read a dump", "pages", [10, 600, 6_000], alone("french_dump"), DUMP, flat=True),
     Feature("read a table", "rows", [10, 10_000, 100_000], alone("table"), READ),
     Feature("harvest", "pages", [10, 300, 3_000], alone("web_pages"), HARVEST, least=10, flat=True),
-    Feature("crawl", "pages", [1, 30, 300], alone("site"), CRAWL),
-    Feature("add lists", "lists", [10, 10_000, 100_000], alone("lists"), ADD, least=10),
+    Feature("crawl", "pages", [1, 20, 200], alone("site"), CRAWL),
+    Feature("add lists", "lists", [10, 5_000, 50_000], alone("lists"), ADD, least=10),
     Feature("add ten lists", "lists held", [LARGE_INDEX // 10, LARGE_INDEX], ten_more_lists, ADD),
     EXPANSION,
     Feature("expand, one query", "seeds", [1, 1_000, 10_000], with_large_index("one_query"), EXPAND),
-    Feature("tiers", "queries", [1, 30, 300], with_large_index("queries", LARGE_INDEX), TIERS),
+    Feature("tiers", "queries", [1, 10, 100], with_large_index("queries", LARGE_INDEX), TIERS),
     Feature("tiers, one query", "seeds", [1, 1_000, 10_000], with_large_index("one_query"), TIERS),
     Feature("save a lexicon", "seeds", [3, 100, 1_000], with_large_index("seeds"), SAVE),
-    Feature("train, two cores", "records", [20, 50, 500], with_index("french_records"), TRAIN, cores=2, least=20),
+    Feature("train, two cores", "records", [20, 30, 300], with_index("french_records"), TRAIN, cores=2, least=20),
     Feature("train one class, two cores", "attributes", [50, 500], with_index("attributes"), TRAIN[1:2], 2, least=10),
     Feature("train many classes, two cores", "classes", [150, 1_500], with_index("classes"), TRAIN[1:2], cores=2),
     Feature("classify", "documents", MANY, with_model("unclassed"), with_a_model(calls.classify, "classify")),

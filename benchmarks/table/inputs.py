@@ -21,7 +21,7 @@ from sites import Site, page
 from synthetic import in_dialect, many_classes, one_wide_class
 
 DISTINCT_PAGES = 300
-TRAINED_CLASS, RECORDS_A_CLASS = "conflit militaire", 50
+TRAINED_CLASS, RECORDS_A_CLASS = "conflit militaire", 30
 
 
 def kept(suffix=""):
@@ -47,6 +47,7 @@ class Inputs(ExitStack):
     def __init__(self, data, work):
         super().__init__()
         self.data, self.work, self.training = data, work, data / "records/train.jsonl.gz"
+        self._site = self.enter_context(Site())
         work.mkdir(parents=True, exist_ok=True)
 
     @kept()
@@ -92,8 +93,10 @@ class Inputs(ExitStack):
             (path / f"{number}.html").write_text(each.html, encoding="utf-8-sig")
 
     def site(self, pages):
-        routes = {f"/{number}": page(f"Topic {number}") for number in range(1, pages)}
-        return self.enter_context(Site({"/": page("Start", routes), **routes})).url
+        """The URL of a page that links to the others."""
+        others = {f"/{pages}/{number}": page(f"Topic {number}") for number in range(1, pages)}
+        self._site.routes |= {f"/{pages}/": page("Start", others), **others}
+        return f"{self._site.url}/{pages}/"
 
     @kept(".jsonl")
     def lists(self, path, count):

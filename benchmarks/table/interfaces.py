@@ -70,7 +70,7 @@ class Queue(Command):
 
     @contextmanager
     def opened(self, first):
-        with broker_with_worker(first.cores) as broker:
+        with broker_with_worker(first) as broker:
             yield lambda case: self.run(case, "--queue", "--broker", broker)
 
 
@@ -96,7 +96,7 @@ class HttpJob(Http):
     @contextmanager
     def opened(self, first):
         index = ["--index", first.index] if first.index else []
-        with broker_with_worker(first.cores) as broker, client_of("--broker", broker, *index) as client:
+        with broker_with_worker(first) as broker, client_of("--broker", broker, *index) as client:
             yield partial(self.run, client)
 
     def run(self, client, case):
@@ -128,10 +128,11 @@ def client_of(*arguments):
 
 
 @contextmanager
-def broker_with_worker(cores):
+def broker_with_worker(case):
+    own_site = case.input if isinstance(case.input, str) else ""
     with (
         Redis(Path(os.environ["LUCHS_HOME"], "redis"), persistent=False) as redis,
         redirect_stdout(StringIO()),  # A worker's log is printed when it ends.
-        worker("--jobs", cores, LUCHS_BROKER=redis.url, LUCHS_CRAWL_ALLOW="127.0.0.1"),
+        worker("--jobs", case.cores, LUCHS_BROKER=redis.url, LUCHS_CRAWL_ALLOW=own_site),
     ):
         yield redis.url
