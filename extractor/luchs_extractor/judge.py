@@ -19,6 +19,7 @@ from luchs_extractor.tables import KeyTable
 CRF_SHARE = 0.4
 LEAST_CONFIDENCE = 0.01
 ROWS_IN_CACHE = 512
+PRECEDENTS = 16
 # A late mention loses much against an earlier rival, and a little even with none.
 FADING_ALONE, FADING_BY_RIVAL = 1.5, 6.0
 
@@ -70,6 +71,8 @@ class Judge(Struct):
     thresholds: Floats
     memory: Memory
     network: Network
+    weakest: list[float] = []
+    """The lowest probabilities that an attribute's best candidate had in training, in rising order."""
 
     def judge(self, candidates: Candidates) -> tuple[Candidates, Floats]:
         """The candidates that stand a chance, with their confidences. Of those that overlap, only the best."""
@@ -81,9 +84,19 @@ class Judge(Struct):
         hopeful = sigmoid(opinions) >= LEAST_CONFIDENCE
         candidates, opinions = candidates.take(hopeful), opinions[hopeful]
         inputs = network_inputs(candidates, opinions, self.memory, self.kin, self.habits)
-        confidences = sigmoid(self.network.log_odds(inputs))
+        confidences = tempered(sigmoid(self.network.log_odds(inputs)), candidates.probabilities, self.weakest)
         kept = unbeaten(candidates, confidences) & (confidences >= LEAST_CONFIDENCE)
         return candidates.take(kept), confidences[kept]
+
+
+def tempered(confidences: Floats, probabilities: Floats, weakest: list[float]) -> Floats:
+    """If the records nearly all state an attribute, the judge learns that the best candidate is right, however weak.
+
+    So the fewer as weak it has seen, the less it may raise one above the CRF's own probability.
+    """
+    doubt = (len(weakest) - np.searchsorted(weakest, probabilities, "right")) / PRECEDENTS
+    lowered: Floats = confidences - doubt * np.maximum(confidences - probabilities, 0)
+    return lowered
 
 
 def prior(probabilities: Floats) -> Floats:

@@ -124,7 +124,7 @@ def work_on(piece: Piece, broker: Broker) -> None:
             _forget_ended(records)
     job, seconds = pieces.job, round(time.time() - began, 3)
     fields = {"job": job.id, "piece": name, "state": job.state, "seconds": seconds}
-    log.info("Job %s is %s after %s (%.1f s).", job.id, job.state, name, seconds, extra=fields)
+    log.info("Job %s: %s after %s (%.1f s).", job.id, job.state, name, seconds, extra=fields)
     if job.state == State.succeeded:
         for folder in ("work", "locks"):
             shutil.rmtree(ledger.folder_of(job.id) / folder, ignore_errors=True)

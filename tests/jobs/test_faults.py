@@ -196,7 +196,7 @@ def test_a_job_cancelled_mid_task_publishes_nothing(queue, faults, training):
         eventually(lambda: faults.begun("judge"))
         queue.cancel(job.id)
         faults.off("hold-judge")
-        eventually(lambda: "is cancelled after the judge" in running.log())
+        eventually(lambda: ": cancelled after the judge" in running.log())
         assert not Path(training.model).exists()
         ended(queue, queue.retry(job.id))
     assert (len(faults.begun("judge")), len(faults.begun("crfs"))) == (1, 3)

@@ -60,7 +60,7 @@ def test_facts_come_from_lexicons_that_a_scheduled_crawl_gathered(broker, engine
 
         training = finished(submitted("train", EXAMPLES / "records.jsonl"))
         assert f"Lexicons come from the lexicon API at {lexicons.url}, generation 1." in training["tally"]["notes"]
-        assert all(f"Job {training['id']} is running after the" in each.log() for each in workers)
+        assert all(f"Job {training['id']}: running after the" in each.log() for each in workers)
         extraction = finished(submitted("extract", EXAMPLES / "unseen.jsonl"))
         facts = [json.loads(line) for line in api.get(f"/v1/jobs/{extraction['id']}/result").iter_lines()]
 

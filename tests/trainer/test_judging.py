@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 
 import luchs
-from samples import TOWNS
+from samples import EXAMPLES, TOWNS
 
 NAMES = [f"{first} {last}" for first in ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus") for last in TOWNS]
 
@@ -63,3 +63,10 @@ def test_a_long_document_does_not_drown_its_facts(model):
     facts = model.extract(text=record["text"] + later)
     assert [fact.text for fact in facts if fact.attribute == "director"] == [record["attributes"]["director"]]
     assert "director" in [fact.attribute for fact in model.extract(text="It did well. " * 5 + record["text"])]
+
+
+def test_records_that_all_state_an_attribute_do_not_make_every_text_state_it(tmp_path):
+    model = luchs.train(EXAMPLES / "rivers.csv", tmp_path / "rivers", jobs=1)
+    assert list(model.extract([{"text": text} for text in ("a", "This is a test.", "I like cake and tea.")])) == []
+    found = model.extract(text="The Ebro flows for 930 km and empties into the Mediterranean Sea.")
+    assert [(fact.value, fact.confidence > 0.9) for fact in found] == [(930, True), ("Mediterranean Sea", True)]

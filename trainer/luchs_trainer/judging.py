@@ -15,11 +15,13 @@ from luchs_extractor.candidates import Candidates
 from luchs_extractor.grouping import Groups
 from luchs_extractor.judge import (
     LEAST_CONFIDENCE,
+    PRECEDENTS,
     Judge,
     Memory,
     network_inputs,
     prior,
     slot_of_clue,
+    tempered,
     unbeaten,
     value_keys,
 )
@@ -79,6 +81,11 @@ def fit_judge(classes: Sequence[tuple[list[AttributeSummary], Proposals]]) -> Ju
         np.vstack(inputs), pool.right, np.where(pool.filled, 1, BLANK_WEIGHT), pool.folds
     )
 
+    probabilities = pool.candidates.probabilities
+    is_best = Groups(pool.candidates.documents, pool.candidates.attributes).ranks(probabilities) == 0
+    weakest = np.sort(np.append(probabilities[is_best], np.ones(PRECEDENTS)))[:PRECEDENTS].tolist()
+    confidences = tempered(confidences, probabilities, weakest)
+
     stated = np.concatenate([proposals.stated.sum(axis=0) for _, proposals in classes])
     facts = unbeaten(pool.candidates, confidences)
     thresholds = _thresholds(pool.take(facts & (confidences >= USUAL_THRESHOLD)), stated)
@@ -99,6 +106,7 @@ def fit_judge(classes: Sequence[tuple[list[AttributeSummary], Proposals]]) -> Ju
             np.mean([each.history for each in memories], axis=0),
         ),
         network=network,
+        weakest=weakest,
     )
     return Judged(judge, found / np.maximum(extracted, 1), found / np.maximum(stated, 1))
 
