@@ -23,6 +23,8 @@ NEGATIVE_WEIGHT = -0.7
 # A seed that a list lacks counts against it less, the more it overlaps lists that have that seed.
 LEAST_REACH, FULL_REACH, REACH_POWER = 0.1, 0.2, 0.6
 JUDGED, LEAST_SUPPORT = 10, 0.05
+# These two only save time.
+DENSE, ROUNDING_MARGIN = 8, 1 - 1e-9
 
 
 class Ballot(NamedTuple):
@@ -116,18 +118,31 @@ def _weigh(
     counts = holders.lengths()
     # However small the index, a phrase that all its lists hold still says something.
     rarities = np.log(1 + max(store.stats().lists, 100) / counts)
-    lists, which = np.unique(holders.values, return_inverse=True)
-    shares = np.bincount(which, (strengths * rarities).repeat(counts))
+    lists, shares = _summed(holders.values, (strengths * rarities).repeat(counts))
     shares = np.maximum(shares / rarities[: len(seeds)].sum(), 0.01)
-    scores = rounded(shares**SHARPNESS / store.lengths(lists) ** length_penalty)
-    eligible = np.bincount(which, (strengths > 0).repeat(counts)) > 0
-    lists, scores = lists[eligible], scores[eligible]
+
+    def scores_at(places: Ints) -> Floats:
+        return rounded(shares[places] ** SHARPNESS / store.lengths(lists[places]) ** length_penalty)
+
+    # A common clue brings in much of the index. But length only lowers a score, so a small share cannot win.
+    least = scores_at((-shares).argpartition(voters)[:voters]).min() if len(lists) > voters else 0
+    hopeful = np.flatnonzero(shares >= least ** (1 / SHARPNESS) * ROUNDING_MARGIN)
+    lists, scores = lists[hopeful], scores_at(hopeful)
     if len(lists) > voters:
         contenders = scores >= np.partition(scores, -voters)[-voters]
         lists, scores = lists[contenders], scores[contenders]
     best = np.lexsort((store.hashes(lists), -scores))[:voters]
     ballot = Ballot.of(store, lists[best])
     return ballot, scores[best] * _trust(ballot, store.hosts(ballot.lists), seeds, counts[: len(seeds)])
+
+
+def _summed(lists: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """The distinct lists that have some positive weight, each with the sum of all its weights."""
+    # Where most numbers occur anyway, a place for each is cheaper than sorting.
+    known, places = (None, lists) if lists.max() < DENSE * len(lists) else np.unique(lists, return_inverse=True)
+    sums = np.bincount(places, weights).astype(np.float64, copy=False)
+    kept = np.flatnonzero((sums if weights.min() > 0 else np.bincount(places, weights > 0)) > 0)
+    return kept if known is None else known[kept], sums[kept]
 
 
 def _trust(ballot: Ballot, hosts: Ints, seeds: Ints, seed_counts: Ints) -> Floats:

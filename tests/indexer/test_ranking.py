@@ -5,6 +5,7 @@ import pytest
 
 import luchs
 from luchs import PhraseList
+from luchs_indexer import voting
 
 FRUIT = ["Apple", "Pear", "Plum", "Cherry", "Quince"]
 LISTS = [
@@ -108,3 +109,21 @@ def test_rankings_agree_with_tiers_and_slow_cosines_in_any_order_of_loading(tmp_
     assert ranked[:5] == index.expand(seeds, top=5).phrases
     for each in ranked:
         assert each.tier == next((tier.tier for tier in tiers if each.phrase in tier.phrases), None)
+
+
+def test_the_shortcuts_for_common_clues_change_no_answer(tmp_path, monkeypatch):
+    rng = random.Random(0)
+    lists = [[f"Thing {int(300 ** rng.random())}" for _ in range(rng.randrange(3, 40))] for _ in range(1500)]
+    index = index_of(tmp_path / "index", lists)
+
+    def answers():
+        return [
+            index.expand([f"Thing {first}", f"Thing {first + 7}"], not_=unwanted, evidence=True)
+            for first in (2, 20, 200)
+            for unwanted in ([], ["Thing 1"])
+        ]
+
+    quick = answers()
+    monkeypatch.setattr(voting, "DENSE", 0)
+    monkeypatch.setattr(voting, "ROUNDING_MARGIN", 0)
+    assert all(each.phrases for each in quick) and quick == answers()
