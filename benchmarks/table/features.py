@@ -8,8 +8,6 @@ from table.interfaces import Baseline, Command, Http, HttpJob, Interface, Python
 
 LARGE_INDEX = 500_000
 """In lists."""
-DOCUMENTS = 1_000
-"""How many are extracted from, where it is the model that grows."""
 
 
 @dataclass
@@ -44,11 +42,13 @@ def with_large_index(make, *more):
     return lambda inputs, size: {"input": getattr(inputs, make)(size, *more), "index": inputs.zipf_index(LARGE_INDEX)}
 
 
-def with_own_model(records):
-    return lambda inputs, size: {
-        "input": inputs.texts_of(records, size, DOCUMENTS),
-        "model": inputs.model_of(records, size),
-    }
+def with_many_attributes(inputs, size):
+    """The texts stay the same as the model grows."""
+    return {"input": inputs.texts_of("attributes", 50, 200), "model": inputs.model_of("attributes", size)}
+
+
+def with_many_classes(inputs, size):
+    return {"input": inputs.texts_of("classes", size, size), "model": inputs.model_of("classes", size)}
 
 
 def alone(make):
@@ -123,8 +123,8 @@ FEATURES = [
     TWO_CORES,
     PREDICTED,
     Feature("extract, one document", "kB", [1_000, 10_000], with_both_models("long_document"), [PLAIN, *EXTRACT]),
-    Feature("extract, one class", "attributes", [50, 500], with_own_model("attributes"), EXTRACT[:2], least=10),
-    Feature("extract, many classes", "classes", [150, 1_500], with_own_model("classes"), EXTRACT[:2]),
+    Feature("extract, one class", "attributes", [50, 500], with_many_attributes, EXTRACT[:2], least=10),
+    Feature("extract, many classes", "classes", [150, 1_500], with_many_classes, EXTRACT[:2]),
     Feature("evaluate", "records", [10, 200, 2_000], with_model("records"), with_a_model(calls.evaluate, "evaluate")),
     Feature("audit", "records", [10, 200, 2_000], with_model("records"), with_a_model(calls.audit, "audit")),
     Feature("triples", "sentences", [1, 100, 1_000], alone("sentences"), TRIPLES),

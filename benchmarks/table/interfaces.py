@@ -34,7 +34,7 @@ class Python(Interface):
 
     @contextmanager
     def opened(self, first):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_pools_as_usual) as process:
             yield warmed(lambda case: process.submit(self.call, case).result(), first)
 
 
@@ -106,6 +106,11 @@ class HttpJob(Http):
             job = client.get(f"/v1/jobs/{job['id']}").json()
         if job["state"] != "succeeded":
             sys.exit(f"A job failed: {job['errors']}")
+
+
+def _start_pools_as_usual():
+    """A spawned process would spawn its own workers too, which a user's script does not."""
+    multiprocessing.set_start_method(None, force=True)
 
 
 def warmed(run, first):
