@@ -1,7 +1,7 @@
 """What can go wrong that a user can put right. Each message gives the cause, the place and the way out."""
 
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 
 class LuchsError(Exception):
@@ -51,5 +51,14 @@ def require_known(what: str, names: Iterable[str], known: Collection[str], place
     """Refuse a name that is not among the known ones, and suggest the nearest."""
     for name in names:
         if name not in known:
-            nearest = get_close_matches(name, set(known), n=5, cutoff=0)
+            nearest = _nearest(name, known)
             raise SettingError(f"There is no {what} '{name}' in {place}. The nearest: {', '.join(nearest) or 'none'}.")
+
+
+def _nearest(name: str, known: Collection[str]) -> list[str]:
+    """Whatever their case."""
+
+    def distance(other: str) -> tuple[float, str]:
+        return -SequenceMatcher(None, other.casefold(), name.casefold()).ratio(), other
+
+    return sorted(set(known), key=distance)[:5]

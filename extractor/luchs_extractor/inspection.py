@@ -1,9 +1,12 @@
 """Looking into a stored model."""
 
+from collections.abc import Collection
+
 import numpy as np
 from msgspec import Struct, structs
 
 from luchs_corpus.errors import require_known
+from luchs_corpus.headers import folded
 from luchs_extractor.lexicons import TIERS
 from luchs_extractor.reports import (
     AttributeSummary,
@@ -38,7 +41,7 @@ def attributes(model: StoredModel, class_: str) -> list[AttributeSummary]:
 def report(model: StoredModel, class_: str, attribute: str) -> AttributeReport:
     of_class = _class_report(model, class_)
     summaries = {summary.attribute: summary for summary in of_class.attributes}
-    require_known("attribute", [attribute], summaries, f"the class '{class_}'")
+    attribute = _meant("attribute", attribute, summaries, f"the class '{class_}'")
     report = AttributeReport(**structs.asdict(summaries[attribute]))
     if details := of_class.details.get(attribute):
         phrases = model.read("phrases", PhraseTable)
@@ -49,8 +52,16 @@ def report(model: StoredModel, class_: str, attribute: str) -> AttributeReport:
 
 def _class_report(model: StoredModel, class_: str) -> ClassReport:
     summaries = {summary.class_: summary for summary in model.description.classes}
-    require_known("class", [class_], summaries, "the model")
+    class_ = _meant("class", class_, summaries, "the model")
     return model.read(f"report/{class_}", ClassReport) if summaries[class_].records_used else ClassReport([], {})
+
+
+def _meant(what: str, name: str, known: Collection[str], place: str) -> str:
+    """As with a table's headers, case does not count, unless it tells two names apart."""
+    if name not in known and len(alike := [each for each in known if folded(each) == folded(name)]) == 1:
+        return alike[0]
+    require_known(what, [name], known, place)
+    return name
 
 
 def _spelt(lexicon: StoredLexicon, phrases: PhraseTable) -> LexiconReport:

@@ -127,6 +127,7 @@ def test_a_truncated_dump_leaves_no_model_and_no_output(sample_model, tmp_path):
         (["extract", UNSEEN, "--sentences", "few"], "or 'all'"),
         (["extract", UNSEEN, "--output", "no/such/facts.csv"], "no folder no/such"),
         (["inspect", "novel", "autor"], "nearest: author"),
+        (["extract", UNSEEN, "--assume-class", "SCIENTIST"], "nearest: scientist"),
     ],
 )
 def test_a_mistake_gets_one_line(sample_model, arguments, message):

@@ -42,6 +42,11 @@ def test_a_value_mentioned_twice_is_one_fact(model):
     assert [fact.value for fact in facts].count("Nepal") == 1
 
 
+def test_inspecting_takes_names_in_any_case(model):
+    assert model.attributes("NOVEL") == model.attributes("novel")
+    assert model.inspect("Novel", "AUTHOR") == model.inspect("novel", "author")
+
+
 def test_min_confidence(model):
     facts = list(model.extract(UNSEEN))
     cut = sorted(fact.confidence for fact in facts)[5]
