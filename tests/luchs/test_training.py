@@ -30,6 +30,7 @@ def test_records_with_no_index_train_without_lexicons_and_say_so(tmp_path, recip
         ("town", 30, None),
         ("colour", 0, "fewer than 10 matches"),
     ]
+    assert sorted(tally.places["attribute: fewer than 10 matches"]) == ["colour of barn", "colour of mill"]
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
 
 

@@ -51,7 +51,7 @@ def list_classes(sizes: dict[str | None, int], settings: Settings, tally: Tally)
         elif summary.records < LEAST_MATCHES:
             summary.skipped = f"fewer than {LEAST_MATCHES} records"
         if summary.skipped:
-            tally.skip(f"class: {summary.skipped}")
+            tally.skip(f"class: {summary.skipped}", summary.class_)
         elif summary.records > settings.max_records:
             reason = f"a record past its class's first {settings.max_records:,} (--max-records)"
             tally.skip(reason, summary.class_, number=summary.records - settings.max_records)
@@ -85,8 +85,10 @@ def _sum_up(entry: Entry, tally: Tally) -> None:
         tally.count("records held out", matched.held_out)
     tally.count("classes learnt", bool(summary.learnt))
     tally.count("extractors learnt", summary.learnt)
-    for reason in filter(None, (each.skipped for each in entry.attributes)):
-        tally.skip(f"attribute: {reason}")
+    of_class = f" of {summary.class_}" if summary.class_ != UNNAMED_CLASS else ""
+    for each in entry.attributes:
+        if each.skipped:
+            tally.skip(f"attribute: {each.skipped}", each.attribute + of_class)
 
 
 def check_given(entries: list[Entry], given: GivenLexicons, tally: Tally) -> None:
