@@ -48,7 +48,8 @@ class _ByDocument(Output):
         return partial(self._encode_documents, work)
 
     def _encode_documents(self, work: Work[Sequence[Fact]], records: list[Record], tally: Tally) -> bytes:
-        return self.encode(list(zip(records, by_document(work, records, tally), strict=True)))  # type: ignore[arg-type]
+        rows: list[Any] = list(zip(records, by_document(work, records, tally), strict=True))
+        return self.encode(rows)
 
 
 class _Wide(_ByDocument):

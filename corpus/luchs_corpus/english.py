@@ -54,11 +54,6 @@ PHRASE_ENDERS = _words("""
     published released developed designed built made owned operated used found held set starring featuring serving
     playing living currently originally
 """)
-ABBREVIATIONS = _words("""
-    mr mrs ms dr prof rev fr hon gov sen rep gen col maj capt lt sgt adm cmdr st mt ft ave rd blvd no nos vol vols pp
-    op vs v jr sr inc ltd co corp bros dept ca c approx est fl cf e.g i.e lit
-    jan feb mar apr jun jul aug sep sept oct nov dec
-""")
 
 # Web pages
 

@@ -94,7 +94,8 @@ class Documents:
     @cached_property
     def is_cue(self) -> Flags:
         """Longer words in lower case are mostly the verbs and nouns that say what a value is."""
-        return (self.tokens.ends - self.tokens.starts > 3) & (self.tokens.kinds == LOWER)  # type: ignore[no-any-return]
+        is_lower: Flags = self.tokens.kinds == LOWER
+        return (self.tokens.ends - self.tokens.starts > 3) & is_lower
 
     @cached_property
     def last_cues(self) -> Ints:

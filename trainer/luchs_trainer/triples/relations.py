@@ -78,7 +78,8 @@ def _chunk_of(chunks: Chunks, word: int) -> int:
 
 
 def _rows(pairs: Pairs) -> list[list[int]]:
-    return np.column_stack(structs.astuple(pairs)).tolist()  # type: ignore[no-any-return]
+    rows: list[list[int]] = np.column_stack(structs.astuple(pairs)).tolist()
+    return rows
 
 
 def _fit(sentences: list[Chunks], pairs: Pairs, relations: list[Relations]) -> RelationCrf:
