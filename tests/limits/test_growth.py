@@ -57,6 +57,7 @@ def test_a_long_run_of_accents_in_a_list(tmp_path):
     assert run("lists", "add", write(tmp_path / "a.jsonl", lists), "--index", tmp_path / "index").status == 0
 
 
+@pytest.mark.slow
 def test_a_long_run_of_accents_in_a_file_of_seeds(tmp_path, sample_index):
     seeds = write(tmp_path / "a.txt", "Nepal\na" + repeated(ACCENTS, 500_000))
     assert run("expand", "--seeds", seeds, "--index", sample_index.location).lines()
@@ -67,6 +68,7 @@ def test_a_long_url_to_crawl_is_refused_unread(tmp_path):
     run("crawl", "--urls", urls, "--index", tmp_path / "index").refusal()
 
 
+@pytest.mark.slow
 def test_a_table_of_thousands_of_doubtful_columns(tmp_path):
     names = [f"size {number}" for number in range(50_000)]
     done = run("read", write(tmp_path / "a.csv", f"text,{','.join(names)}\nIt is.{',1.200' * len(names)}\n"))

@@ -140,6 +140,7 @@ def test_a_dumps_page_or_title_past_its_limit_is_skipped(tmp_path):
     assert "over 8 MiB" in done.messages and "malformed XML" in done.messages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "unit"), [("<page><title>A</title>", b"a"), ("", b" " * 993 + b"</page>")], ids=["page", "end tags"]
 )

@@ -72,6 +72,7 @@ def test_requests_past_the_rate_are_refused(sample_index):
         assert 429 in statuses and server.get("/healthz").is_success
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("phrases", "top", "limit"),
     [
