@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from luchs_corpus.errors import ConflictError, NotFoundError, SettingError
 from luchs_indexer.saved import Draft, LexiconSummary, Review, SavedLexicon, checked_name
-from luchs_lexicon_api.client import Api, encoded, first_patience, message_of
+from luchs_lexicon_api.asking import Api, encoded, first_patience, message_of
 from luchs_lexicon_api.messages import Summaries
 
 

@@ -20,7 +20,7 @@ class Queueing:
 
     def __init__(self, broker: str | None, index: Index, lexicon_api: str | None) -> None:
         if lexicon_api:
-            from luchs_lexicon_api.client import checked_url
+            from luchs_lexicon_api.asking import checked_url
 
             lexicon_api = checked_url(lexicon_api)
         self.confinement = Confinement(index, lexicon_api)

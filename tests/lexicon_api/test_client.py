@@ -11,7 +11,7 @@ from starlette.responses import Response
 import luchs
 from luchs_corpus.errors import SettingError, StoreError, UnavailableError
 from luchs_indexer.queries import Query, TierQuery
-from luchs_lexicon_api import client
+from luchs_lexicon_api import asking
 from luchs_lexicon_api.client import RemoteLexicons
 from luchs_lexicon_api.keys import Keys
 from luchs_lexicon_api.limits import Limits
@@ -23,7 +23,7 @@ FRANCE = [TierQuery(["France"])]
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(client, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(asking, "FIRST_PAUSE", 0.001)
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ def test_it_outlasts_a_restart(sample_index, monkeypatch):
         if len(pauses) == 3:
             restarted.__enter__()
 
-    monkeypatch.setattr(client, "time", type("Clock", (), {"monotonic": lambda: 0, "sleep": pause}))
+    monkeypatch.setattr(asking, "time", type("Clock", (), {"monotonic": lambda: 0, "sleep": pause}))
     try:
         assert remote.tiers(FRANCE) == sample_index.lexicons().tiers(FRANCE)
     finally:
