@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from luchs.indexes import Index, open_index
+from luchs.indexes import Index, as_index
 from luchs.settings import home
 from luchs_corpus.errors import InputError, NoIndexError
 from luchs_corpus.progress import Progress, counted, silent
@@ -60,7 +60,7 @@ def crawl(
         trust_start_urls=trust_start_urls,
     )
     tally = tally or Tally()
-    index = index if isinstance(index, Index) else open_index(index)
+    index = as_index(index)
     with journal_of(plan, destination_of(index), home() / "crawls") as journal:
         complete_crawl(plan, journal, tally, progress("Fetching pages", None))
         visits = SettledVisits(journal, partial(_indexed, index))

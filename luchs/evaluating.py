@@ -38,9 +38,9 @@ def evaluate(
     check_confidence(min_confidence)
     if report and (Path(report).is_dir() or not Path(report).parent.is_dir()):
         raise SettingError(f"The report cannot go to {report}. Name a file in a folder that exists.")
-    loaded = as_model(model).loaded
-    trial, evidence, tally = Trial(loaded, predict_class, min_confidence), Evidence(), tally or Tally()
-    reading = structs.replace(reading, attributes=True, remembered=loaded.description.columns)
+    model = as_model(model)
+    trial, evidence, tally = Trial(model.loaded, predict_class, min_confidence), Evidence(), tally or Tally()
+    reading = model.reading(structs.replace(reading, attributes=True))
     shards = completed_shards(Sources(as_inputs(inputs)), reading, tally, jobs)
     for of_batch in over_shards(trial, shards, jobs, tally, progress):
         evidence.add(of_batch)
@@ -49,7 +49,7 @@ def evaluate(
     evaluation = evaluation_of(trial, evidence)
     if report:
         progress("Report", None)
-        _write_report(Path(report), evaluation, loaded)
+        _write_report(Path(report), evaluation, model.loaded)
         tally.note(f"The report is in {report}.")
     return evaluation
 

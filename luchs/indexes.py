@@ -127,6 +127,10 @@ def open_index(location: str | Path | None = None) -> Index:
     return Index(location or default_index())
 
 
+def as_index(index: Index | str | Path | None) -> Index:
+    return index if isinstance(index, Index) else open_index(index)
+
+
 def _is_file(source: ListSource) -> bool:
     """Or a folder, unless it is an index."""
     return isinstance(source, str | os.PathLike) and "://" not in str(source) and not Path(source, HEAD).is_file()

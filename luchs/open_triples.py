@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from msgspec import structs
 
+from luchs.batches import batched
 from luchs.models import check_confidence, documents
 from luchs.reading import DEFAULT_READING, Inputs, as_inputs
 from luchs_corpus.inputs import Sources
@@ -47,7 +47,7 @@ def triples(
         # Parsing dwarfs reading, so it is sentences that are shared out: even one document then uses all cores.
         records = streamed_records(shards, summary, jobs=1)
         sentences = counted(sentences_of(records, lines, summary), progress("Sentences", None))
-        batches = iter(lambda: list(islice(sentences, SENTENCES_AT_ONCE)), [])
+        batches = batched(sentences, SENTENCES_AT_ONCE)
         for batch in parallel_map(partial(finder.find, min_confidence=min_confidence), batches, jobs):
             summary.count("triples", len(batch))
             yield from batch
@@ -74,6 +74,5 @@ def train_triples(
 
     check_destination(folder := Path(model))
     shards = Sources(as_inputs(inputs)).shards(reading)
-    learn(shards, load_parser(parser), Path(treebank) if treebank else None, jobs, tally or Tally(), progress).save(
-        folder
-    )
+    learnt = learn(shards, load_parser(parser), Path(treebank) if treebank else None, jobs, tally or Tally(), progress)
+    learnt.save(folder)

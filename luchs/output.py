@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from enum import StrEnum
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, structs
 
+from luchs.batches import batched
 from luchs_corpus.atomic import replacing
 from luchs_corpus.cells import defused
 from luchs_corpus.errors import SettingError
@@ -78,11 +78,7 @@ class Output:
         return partial(_encoded, work, self)
 
     def write(self, rows: Iterable[Struct]) -> None:
-        def chunks(rows: Iterator[Struct]) -> Iterator[bytes]:
-            while chunk := list(islice(rows, ROWS_AT_ONCE)):
-                yield self.encode(chunk)
-
-        self.write_encoded(chunks(iter(rows)))
+        self.write_encoded(map(self.encode, batched(rows, ROWS_AT_ONCE)))
 
     def write_encoded(self, chunks: Iterable[bytes]) -> None:
         with self._open() as stream:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from luchs.indexes import Index, as_phrases, open_index
+from luchs.indexes import Index, as_index, as_phrases
 from luchs.settings import saved_lexicons
 from luchs_indexer.saved import Draft, LexiconSummary, Review, SavedLexicon
 from luchs_indexer.shelf import FolderShelf, Shelf
@@ -61,4 +61,4 @@ class SavedLexicons:
 
 def open_lexicons(index: Index | str | Path | None = None) -> SavedLexicons:
     """Those under LUCHS_HOME; or, if `index` is a lexicon API, that server's."""
-    return SavedLexicons(index if isinstance(index, Index) else open_index(index))
+    return SavedLexicons(as_index(index))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import cast
 
-from luchs.indexes import Index, as_phrases, open_index
+from luchs.indexes import Index, as_index, as_phrases
 from luchs.models import Model, load
 from luchs.reading import DEFAULT_READING, Inputs, as_inputs
 from luchs.settings import default_index
@@ -68,9 +68,7 @@ def train(
 
 
 def index_for_training(index: Index | str | Path | None) -> Index | None:
-    if isinstance(index, Index):
-        return index
-    return open_index(index) if index or os.environ.get("LUCHS_INDEX") or Path(default_index()).exists() else None
+    return as_index(index) if index or os.environ.get("LUCHS_INDEX") or Path(default_index()).exists() else None
 
 
 def given_lexicons(files: LexiconFiles, phrases: Mapping[str, Iterable[str]], tally: Tally) -> GivenLexicons:

@@ -143,8 +143,8 @@ class Pieces:
     def _named(self, numbers: list[int]) -> list[Piece]:
         return [Piece(self.job.id, self.entry.run, self.entry.stage, number) for number in numbers]
 
-    def _column(self, names: str, number: int) -> Sequence[Any]:
-        query = f"SELECT {names} FROM pieces WHERE job = ? AND number = ?"
+    def _column(self, name: str, number: int) -> Sequence[Any]:
+        query = f"SELECT {name} FROM pieces WHERE job = ? AND number = ?"
         return self._records.execute(query, [self.job.id, number]).fetchone() or ()
 
     def _set(self, state: str, numbers: list[int], more: str = "attempts = attempts") -> None:
