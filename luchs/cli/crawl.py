@@ -8,8 +8,8 @@ import typer
 
 import luchs
 from luchs.cli import options
-from luchs.cli.jobs import is_queued, run_queued
 from luchs.cli.options import option
+from luchs.cli.queueing import is_queued, run_queued
 from luchs.cli.terminal import reporting
 from luchs.output import Output, read_rows
 from luchs_corpus.errors import SettingError

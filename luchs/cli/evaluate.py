@@ -29,9 +29,7 @@ def evaluate(
     predict_class: Annotated[
         bool, option("--predict-class", "Let the classifier choose each record's extractors.")
     ] = False,
-    min_confidence: Annotated[
-        float | None, option("--min-confidence", "In place of each attribute's own threshold.", metavar="P")
-    ] = None,
+    min_confidence: options.MinConfidence = None,
     reading: ReadOptions = options.READING,
     jobs: options.Jobs = None,
     format: options.OutputFormat = None,

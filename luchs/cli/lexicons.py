@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
@@ -11,6 +11,7 @@ from msgspec import Struct
 from typer.core import TyperCommand
 
 import luchs
+from luchs.batches import batched
 from luchs.cli import options
 from luchs.cli.options import option
 from luchs.cli.terminal import reporting
@@ -24,7 +25,7 @@ QUERIES_AT_ONCE = 100
 
 Seeds = Annotated[list[str] | None, typer.Argument(help="Examples of the phrases that you want.")]
 SeedFile = Annotated[str | None, option("--seeds", "A file with a seed a line; - is stdin.", metavar="FILE")]
-PhraseFormat = Annotated[LexiconFormat | None, option("--format", "By default a table on a terminal, else JSON Lines.")]
+PhraseFormat = Annotated[LexiconFormat | None, option("--format", options.FORMAT_HELP)]
 
 
 class _Ranking(StrEnum):
@@ -126,8 +127,8 @@ def note_support(answer: "Expansion | luchs.Tiers | luchs.SavedLexicon", tally: 
 def _answers(ask: Callable[[list[Any]], list[Any]], query: Any, batch: str | None, tally: Tally) -> Iterator[Any]:
     from luchs_indexer.query_files import read_queries
 
-    queries = read_queries(batch, query, tally) if batch else iter([query])
-    while block := list(islice(queries, QUERIES_AT_ONCE)):
+    queries = read_queries(batch, query, tally) if batch else [query]
+    for block in batched(queries, QUERIES_AT_ONCE):
         for answer in ask(block):
             note_support(answer, tally)
             yield answer

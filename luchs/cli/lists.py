@@ -6,8 +6,8 @@ import typer
 
 import luchs
 from luchs.cli import options
-from luchs.cli.jobs import is_queued, lists_as_files, run_queued
 from luchs.cli.options import option, typer_app
+from luchs.cli.queueing import is_queued, lists_as_files, run_queued
 from luchs.cli.terminal import reporting
 from luchs.output import Output
 

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 import luchs
 from luchs.cli import options
-from luchs.cli.jobs import as_files, is_queued, print_file, run_queued
 from luchs.cli.lexicons import files_by_attribute
 from luchs.cli.options import option
+from luchs.cli.queueing import as_files, is_queued, print_file, run_queued
 from luchs.cli.terminal import reporting
 from luchs.output import BRIEF_FACT, Format, Output, read_rows
 from luchs_corpus.records import Record
@@ -101,14 +101,10 @@ def extract(
     inputs: options.OptionalInputs = None,
     text: options.Text = None,
     assume_class: Annotated[str | None, option("--assume-class", "Take every document to be of this class.")] = None,
-    min_confidence: Annotated[
-        float | None, option("--min-confidence", "In place of each attribute's own threshold.", metavar="P")
-    ] = None,
+    min_confidence: options.MinConfidence = None,
     reading: ReadOptions = options.READING,
     jobs: options.Jobs = None,
-    format: Annotated[
-        str | None, option("--format", "By default a table on a terminal, else JSON Lines.", metavar=_FACT_FORMATS)
-    ] = None,
+    format: Annotated[str | None, option("--format", options.FORMAT_HELP, metavar=_FACT_FORMATS)] = None,
     wide: Annotated[bool, option("--wide", "One row for each document, and not for each fact.")] = False,
     output: options.OutputFile = None,
     queue: options.Queued = False,

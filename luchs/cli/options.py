@@ -32,7 +32,11 @@ ModelFolder = Annotated[Path, option("--model", "The model's folder.", metavar="
 IndexLocation = Annotated[str | None, option("--index", "The index; by default `index` under LUCHS_HOME.", metavar="I")]
 Recipe = Annotated[str, option("--recipe", "Our best, or the paper as written.", metavar="default|paper")]
 Jobs = Annotated[int | None, option("--jobs", "How many processes; by default one for each core.", min=1)]
-OutputFormat = Annotated[Format | None, option("--format", "By default a table on a terminal, else JSON Lines.")]
+MinConfidence = Annotated[
+    float | None, option("--min-confidence", "In place of each attribute's own threshold.", metavar="P")
+]
+FORMAT_HELP = "By default a table on a terminal, else JSON Lines."
+OutputFormat = Annotated[Format | None, option("--format", FORMAT_HELP)]
 OutputFile = Annotated[Path | None, option("--output", "Write to this file, whole or not at all.", metavar="FILE")]
 Queued = Annotated[bool, option("--queue", "Run on the workers, and follow the job until it ends.")]
 Detach = Annotated[bool, option("--detach", "Queue the job, print its id and return.")]
