@@ -11,6 +11,7 @@ from luchs.cli import (
     audit,
     crawl,
     evaluate,
+    inspection,
     jobs,
     lexicons,
     lists,
@@ -19,6 +20,7 @@ from luchs.cli import (
     records,
     schedules,
     serve,
+    training,
     triples,
 )
 from luchs.cli.examples import show_examples
@@ -28,18 +30,18 @@ from luchs.output import printable
 from luchs_corpus.errors import LuchsError, explained
 
 app = typer_app("Learn text extractors from the records you already have, and lexicons from a few seed phrases.")
-app.command()(models.demo)
+app.command()(training.demo)
 app.command()(records.read)
 app.add_typer(lists.lists, name="lists")
 app.command()(crawl.crawl)
 app.command(cls=lexicons.ExpandCommand)(lexicons.expand)
 app.add_typer(lexicon, name="lexicon")
-app.command()(models.train)
+app.command()(training.train)
 app.command()(models.classify)
 app.command()(models.extract)
 app.command()(evaluate.evaluate)
 app.command()(audit.audit)
-app.command()(models.inspect)
+app.command()(inspection.inspect)
 app.command()(ontology.ontology)
 app.command()(triples.triples)
 app.command()(triples.train_triples)

@@ -1,6 +1,5 @@
 """The command that expands seeds."""
 
-import os
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from itertools import chain
@@ -103,17 +102,6 @@ def given_phrases(phrases: list[str] | None, file: str | None, file_option: str,
     if not (phrases or file):
         raise SettingError(f"Give one or more phrases, or {file_option} FILE.")
     return [*(phrases or ()), *(read_phrases(file, tally) if file else ())]
-
-
-def files_by_attribute(pairs: list[str]) -> dict[str, list[str]]:
-    files: dict[str, list[str]] = {}
-    for pair in pairs:
-        attribute, _, file = pair.partition("=")
-        if not (attribute and file):
-            raise SettingError(f"--lexicon cannot be '{pair}'. Give ATTRIBUTE=FILE, such as country=countries.txt.")
-        # A shell leaves a ~ alone after the sign.
-        files.setdefault(attribute, []).append(os.path.expanduser(file))  # noqa: PTH111  (never raises)
-    return files
 
 
 def note_support(answer: "Expansion | luchs.Tiers | luchs.SavedLexicon", tally: Tally) -> None:
