@@ -53,7 +53,7 @@ def list_classes(sizes: dict[str | None, int], settings: Settings, tally: Tally)
         if summary.skipped:
             tally.skip(f"class: {summary.skipped}", summary.class_)
         elif summary.records > settings.max_records:
-            reason = f"a record past its class's first {settings.max_records:,} (--max-records)"
+            reason = f"a record beyond the {settings.max_records:,} sampled from its class (--max-records)"
             tally.skip(reason, summary.class_, number=summary.records - settings.max_records)
     if all(summary.skipped for summary in classes.values()):
         raise NothingToLearnError(f"Nothing to learn: a class needs {LEAST_MATCHES} records, and none has as many.")

@@ -49,7 +49,7 @@ class Matched(Struct):
     sample: Piece[Sample]
     fingerprints: Piece[np.ndarray]
     parsings: list[ParseRecords]
-    """None without a parser."""
+    """Empty without a parser."""
 
 
 class _Chosen(Struct):
