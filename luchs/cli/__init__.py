@@ -1,5 +1,6 @@
 """The command line. Commands import what they need as they run, so that `--help` answers at once."""
 
+import atexit
 import gc
 import os
 import sys
@@ -74,8 +75,9 @@ show_examples(app)
 def main() -> None:
     # Luchs works in processes; a pool of BLAS threads in each would only fight them for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Most objects are libraries' and live to the end, so looking for cycles among them only slows the start.
+    # Most objects are libraries' and live to the end, so looking for cycles among them only slows start and exit.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="luchs")
     except (LuchsError, OSError) as error:
