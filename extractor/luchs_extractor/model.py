@@ -23,8 +23,9 @@ from luchs_extractor.features import featuriser
 from luchs_extractor.judge import Judge
 from luchs_extractor.storage import StoredModel
 
-# So few that their arrays stay in the processor's cache.
-TOKENS_AT_ONCE = 50_000
+# Tokens times attributes: so few that their arrays stay in the processor's cache.
+CELLS_AT_ONCE = 1_000_000
+ATTRIBUTES_WORTH_OF_FEATURES = 8
 
 
 class LoadedModel(StoredModel):
@@ -78,8 +79,9 @@ class LoadedModel(StoredModel):
         members = sorted((class_, number) for number, class_ in enumerate(classes) if class_ and class_ in self.classes)
         order = np.array([number for _, number in members], np.int64)
         sizes = np.diff(documents.tokens.bounds[documents.first_sentences])[order]
+        widths = [len(self.extractors(class_).attributes) + ATTRIBUTES_WORTH_OF_FEATURES for class_, _ in members]
         by_document: dict[int, list[Fact]] = {}
-        for block in blocks(sizes, TOKENS_AT_ONCE):
+        for block in blocks(sizes * np.array(widths, np.int64), CELLS_AT_ONCE):
             found = self._facts(documents.select(order[block]), [each for each, _ in members[block]], min_confidence)
             by_document |= zip(order[block].tolist(), found, strict=True)
         facts = [fact for number in sorted(by_document) for fact in by_document[number]]
