@@ -2,6 +2,7 @@ PYTHON ?= python3
 STACK := .stack
 PORT := 8000
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 TORCH := torch==2.13.0
 
 .PHONY: install servers parser browser demo stack bench lint test test-all test-stanza
@@ -49,10 +50,10 @@ lint: install
 	$(BIN)/lint-imports
 
 test: lint servers parser browser
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-all: lint servers parser browser
-	$(BIN)/pytest -m 'not stanza'
+	$(PYTEST) -m 'not stanza'
 
 # PyTorch is large, so Stanza gets an environment of its own.
 .venv-stanza/installed: pyproject.toml
