@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import structs
 
-from luchs.batches import batched
 from luchs.models import check_confidence, documents
 from luchs.reading import DEFAULT_READING, Inputs, as_inputs
+from luchs_corpus.batches import batched
 from luchs_corpus.inputs import Sources
 from luchs_corpus.parallel import parallel_map
 from luchs_corpus.parsing import load_parser

@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, structs
 
-from luchs.batches import batched
 from luchs_corpus.atomic import replacing
+from luchs_corpus.batches import batched
 from luchs_corpus.cells import defused
 from luchs_corpus.errors import SettingError
 from luchs_corpus.records import Record

@@ -3,7 +3,7 @@
 import re
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
@@ -28,7 +28,7 @@ NUMBER_WORDS = {
 }  # fmt: skip
 SCALE_WORDS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 MONEY_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
-UNITS = _words("""
+UNITS = word_set("""
     mm cm m km millimetre millimetres millimeter millimeters centimetre centimetres centimeter centimeters metre metres
     meter meters kilometre kilometres kilometer kilometers inch inches ft foot feet yd yard yards mi mile miles nmi
     m2 m² km2 km² sqft sqmi ha hectare hectares acre acres m3 m³ cc ml litre litres liter liters gallon gallons
@@ -43,11 +43,11 @@ NON_VALUES = _names("yes, no, true, false, none, n/a, na, nan, null, unknown, tb
 
 # Sentences and noun phrases
 
-COPULAS = _words("is are was were")
-ARTICLES = _words("a an the")
+COPULAS = word_set("is are was were")
+ARTICLES = word_set("a an the")
 DEFINITE_ARTICLE = "the"
-CONJUNCTIONS = _words("and or")
-PHRASE_ENDERS = _words("""
+CONJUNCTIONS = word_set("and or")
+PHRASE_ENDERS = word_set("""
     of in by from for on at to with within without as about near between among along across around into through during
     since until after before under over against off outside who whom whose which that where when while but
     located situated based born known best named called founded formed established created written directed produced
@@ -57,18 +57,18 @@ PHRASE_ENDERS = _words("""
 
 # Web pages
 
-NAVIGATION_NAMES = _words("""
+NAVIGATION_NAMES = word_set("""
     nav navi navbar navigation menu menus menubar submenu megamenu dropdown breadcrumb breadcrumbs crumbs tabs
     toolbar topbar masthead footer foot header pager pagination paging toc social share sharing login quicklinks
 """)
-SIDEBAR_NAMES = _words("sidebar widget blogroll related comments comment commentlist meta byline ad ads")
-TAG_CLOUD_NAMES = _words("tags tagcloud cloud taglist catlinks keywords")
-REFERENCE_NAMES = _words("references reflist refbegin footnotes citations")
+SIDEBAR_NAMES = word_set("sidebar widget blogroll related comments comment commentlist meta byline ad ads")
+TAG_CLOUD_NAMES = word_set("tags tagcloud cloud taglist catlinks keywords")
+REFERENCE_NAMES = word_set("references reflist refbegin footnotes citations")
 """These four hold words of class names and ids."""
 NAVIGATION_COMPOUND = re.compile(r"^(?:nav(?!al|y|box)|menu|footer)|(?:nav|menu|footer)$")
-LAYOUT_STATE_NAMES = _words("has with without no content category")
+LAYOUT_STATE_NAMES = word_set("has with without no content category")
 """A name with one of these, such as "has-sidebar", is about the page and not the element."""
-CONTENT_NAMES = _words("entry-content post-content post-body article-body article-content")
+CONTENT_NAMES = word_set("entry-content post-content post-body article-body article-content")
 NUMBER_COMPANIONS = frozenset({*MONTH_NUMBERS, *ORDINAL_SUFFIXES, *UNITS, *SCALE_WORDS, "am", "pm", "us", "usd", "pp"})
 REFERENCE_HEADINGS = _names("references, footnotes, citations, works cited, further reading, external links")
 SITE_PHRASES = _names("""
@@ -79,7 +79,7 @@ SITE_PHRASES = _names("""
     tweet, tweet this, share this, reply, see all, view all, edit, cart, checkout
 """)
 """What a site calls its own pages and buttons."""
-SPAM_WORDS = _words("viagra cialis levitra porn xxx casino payday escorts cheap")
+SPAM_WORDS = word_set("viagra cialis levitra porn xxx casino payday escorts cheap")
 
 
 def singular(phrase: str) -> str:
@@ -202,7 +202,7 @@ PATTERN_TEMPLATES = {
     **dict.fromkeys(_names("city-state, city state, uscity"), "{0}, {1}"),
     **dict.fromkeys(_names("fossil range, fossilrange, geological range"), "{0}–{1}"),
     **dict.fromkeys(_names("sclass, sclass-, sclass2, sclass2-"), "{0}-class {1}"),
-    **{prefix: prefix.upper() + " {0}" for prefix in _words("uss hms hmas hmcs hmnzs sms ss mv rms usns usat uscgc")},
+    **{prefix: prefix.upper() + " {0}" for prefix in word_set("uss hms hmas hmcs hmnzs sms ss mv rms usns usat uscgc")},
     "gbp": "£{0}", "inr": "₹{0}", "inrconvert": "₹{0}", "e": "×10^{0}",
     "ma": "{0} million years ago", "oldstyledatedy": "{0}, {1}",
     "floruit": "fl. {0}", "isbn": "ISBN {0}", "bibleverse": "{0} {1} {2}", "ushr": "{0} {1}",
@@ -240,11 +240,11 @@ UNIT_SPELLINGS = {
 """Unit codes that prose writes another way."""
 MEASURE_TEMPLATES = _names("height, weight")
 """These name each argument after its unit."""
-MEASURE_UNITS = _words("m cm ft in kg st lb")
+MEASURE_UNITS = word_set("m cm ft in kg st lb")
 FRACTION_TEMPLATES = _names("frac, sfrac, fraction")
 DURATION_TEMPLATES = _names("duration")
 TITLE_TEMPLATES = _names("pagename, pagenamebase, basepagename, fullpagename")
-PRONUNCIATION_WORDS = _words("pronounced pronunciation ipa")
+PRONUNCIATION_WORDS = word_set("pronounced pronunciation ipa")
 """Words that are left dangling when a pronunciation is dropped."""
 
 

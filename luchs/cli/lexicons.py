@@ -10,12 +10,12 @@ from msgspec import Struct
 from typer.core import TyperCommand
 
 import luchs
-from luchs.batches import batched
 from luchs.cli import options
 from luchs.cli.options import option
 from luchs.cli.terminal import reporting
 from luchs.lexicon_output import RANKED, LexiconFormat, LexiconOutput
 from luchs.output import Format
+from luchs_corpus.batches import batched
 from luchs_corpus.errors import SettingError
 from luchs_corpus.tally import Tally
 from luchs_indexer.queries import DEFAULT_TIERS, DEFAULT_TOP, Expansion, Query, TierQuery

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from luchs_corpus.batches import batched
 from luchs_corpus.errors import NothingToLearnError
 from luchs_corpus.parallel import parallel_map
 from luchs_corpus.parsing import Parser
@@ -34,7 +35,7 @@ def learn(
         spool.fill(shards, jobs, progress("Reading", None))
         tally.add(spool.tally())
         articles = articles_of(spool, MOST_RECORDS)
-    batches = [articles[first : first + RECORDS_AT_ONCE] for first in range(0, len(articles), RECORDS_AT_ONCE)]
+    batches = list(batched(articles, RECORDS_AT_ONCE))
     parsed = counted(parallel_map(partial(examples_of, parser), batches, jobs), progress("Parsing", len(batches)))
     examples = [example for batch in parsed for example in batch]
     tally.count("records used", len(articles))
