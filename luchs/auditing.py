@@ -17,7 +17,7 @@ from luchs_corpus.progress import Progress, silent
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.spool import completed_shards
-from luchs_corpus.table_filling import attribute_columns, check_filling, fill_table, numbered_records
+from luchs_corpus.tables.filling import attribute_columns, check_filling, fill_table, numbered_records
 from luchs_corpus.tally import Tally
 from luchs_trainer.auditing import Audit, Finding, Kind
 from luchs_trainer.filling import Filling

@@ -17,9 +17,9 @@ from msgspec import Struct, structs
 
 from luchs_corpus.atomic import replacing
 from luchs_corpus.batches import batched
-from luchs_corpus.cells import defused
 from luchs_corpus.errors import SettingError
 from luchs_corpus.records import Record
+from luchs_corpus.tables.cells import defused
 from luchs_corpus.tally import Tally
 
 Row = TypeVar("Row", bound=Struct)

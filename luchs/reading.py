@@ -7,11 +7,11 @@ from typing import cast
 
 from msgspec import Struct
 
-from luchs_corpus.flat_records import frame_rows, is_frame
 from luchs_corpus.inputs import Input, Sources
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.spool import read_records
+from luchs_corpus.tables.flat_records import frame_rows, is_frame
 from luchs_corpus.tally import Tally
 
 Inputs = Input | Iterable[Input]

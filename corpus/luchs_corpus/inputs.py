@@ -10,14 +10,14 @@ from msgspec import structs
 
 from luchs_corpus.errors import SettingError
 from luchs_corpus.files import WEB_KINDS, File, Kind, find_files, is_dump
-from luchs_corpus.flat_records import DataFrame, FlatRecords, frame_rows, is_frame
-from luchs_corpus.joining import Folder
 from luchs_corpus.json_records import Document, document_shards, jsonl_shards
-from luchs_corpus.layouts import Spellings
 from luchs_corpus.pieces import ReadyShard
 from luchs_corpus.records import Record
 from luchs_corpus.shards import Batch, ReadOptions, Shard
-from luchs_corpus.table_records import table_shards
+from luchs_corpus.tables.flat_records import DataFrame, FlatRecords, frame_rows, is_frame
+from luchs_corpus.tables.joining import Folder
+from luchs_corpus.tables.layouts import Spellings
+from luchs_corpus.tables.records import table_shards
 from luchs_corpus.texts import require_a_document, text_shards
 
 __all__ = ["Input", "Sources", "is_dump", "shards"]

@@ -7,14 +7,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from luchs_corpus.cells import cell_text
 from luchs_corpus.files import File
-from luchs_corpus.flat_records import SOURCE, FlatRecords
 from luchs_corpus.jsonl import as_text, as_texts, checked_blocks, line_decoder, numbered_lines
 from luchs_corpus.pieces import ReadyShard, batch_of, shard_sized
 from luchs_corpus.problems import Admission, Unusable
 from luchs_corpus.records import Record
 from luchs_corpus.shards import Batch, ReadOptions, Shard
+from luchs_corpus.tables.cells import cell_text
+from luchs_corpus.tables.flat_records import SOURCE, FlatRecords
 from luchs_corpus.tally import Tally
 
 Document = Mapping[str, Any] | Record

@@ -6,16 +6,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from luchs_corpus.cells import values_in
 from luchs_corpus.errors import InputError
 from luchs_corpus.files import File, Kind
-from luchs_corpus.headers import Header
 from luchs_corpus.jsonl import as_text, as_texts, checked_blocks, line_decoder, numbered_lines
 from luchs_corpus.parallel import parallel_map
 from luchs_corpus.problems import Admission, Unusable
 from luchs_corpus.records import PhraseList
 from luchs_corpus.shards import ReadOptions, Shard
-from luchs_corpus.tables import Row, all_tables
+from luchs_corpus.tables.cells import values_in
+from luchs_corpus.tables.headers import Header
+from luchs_corpus.tables.rows import Row, all_tables
 from luchs_corpus.tally import Tally
 
 _LIST_ADVICE = 'A list looks like {"items": ["...", "..."], "url": ..., "heading": ...}, and needs its "items".'

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from luchs_corpus.errors import require_known
-from luchs_corpus.headers import folded
+from luchs_corpus.tables.headers import folded
 from luchs_extractor.lexicons import TIERS
 from luchs_extractor.reports import (
     AttributeSummary,

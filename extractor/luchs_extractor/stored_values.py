@@ -6,7 +6,7 @@ from decimal import Decimal
 from unicodedata import normalize
 
 from luchs_corpus import english
-from luchs_corpus.habits import amounts_of
+from luchs_corpus.tables.habits import amounts_of
 from luchs_extractor.values import DATE, iso_dates
 
 _TIME = re.compile(r"[T ]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M|Z|[+-]\d\d:?\d\d)?\Z")

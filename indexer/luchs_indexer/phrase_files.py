@@ -7,9 +7,9 @@ from pathlib import Path
 
 from luchs_corpus.errors import InputError
 from luchs_corpus.files import File, Kind, one_file
-from luchs_corpus.headers import folded
 from luchs_corpus.phrases import phrase_key
-from luchs_corpus.tables import open_table
+from luchs_corpus.tables.headers import folded
+from luchs_corpus.tables.rows import open_table
 from luchs_corpus.tally import Tally
 
 Lines = dict[int, str]

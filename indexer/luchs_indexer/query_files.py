@@ -9,10 +9,10 @@ import msgspec
 
 from luchs_corpus.errors import InputError
 from luchs_corpus.files import File, Kind, one_file
-from luchs_corpus.headers import folded
 from luchs_corpus.jsonl import as_texts, checked_blocks, line_decoder, numbered_lines
 from luchs_corpus.problems import Unusable
-from luchs_corpus.tables import open_table
+from luchs_corpus.tables.headers import folded
+from luchs_corpus.tables.rows import open_table
 from luchs_corpus.tally import Tally
 from luchs_indexer.phrase_files import HEADERS, split_line, typed_lines
 from luchs_indexer.queries import Query, TierQuery

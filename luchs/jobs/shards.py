@@ -17,7 +17,7 @@ from luchs_corpus.tally import Tally
 from luchs_extractor.packing import Packed
 from luchs_trainer.workspace import Piece, Workspace
 
-_MODULES = ("json_records", "pieces", "table_records", "texts", "web.prose", "wiki.dump")
+_MODULES = ("json_records", "pieces", "tables.records", "texts", "web.prose", "wiki.dump")
 """The only places in `luchs_corpus` that a stored shard's class is looked for."""
 
 

@@ -4,11 +4,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from openpyxl import load_workbook
 
-from luchs_corpus import workbooks
 from luchs_corpus.errors import InputError
 from luchs_corpus.files import one_file
 from luchs_corpus.list_sources import file_lists
 from luchs_corpus.records import Record
+from luchs_corpus.tables import workbooks
 from luchs_corpus.tally import Tally
 from reading import read, workbook, write
 

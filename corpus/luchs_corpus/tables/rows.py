@@ -10,8 +10,8 @@ from msgspec import structs
 
 from luchs_corpus.errors import InputError
 from luchs_corpus.files import SIZE_LIMIT, File, too_large
-from luchs_corpus.headers import Header, extent, find_header, folded
-from luchs_corpus.workbooks import Sheet, open_sheets
+from luchs_corpus.tables.headers import Header, extent, find_header, folded
+from luchs_corpus.tables.workbooks import Sheet, open_sheets
 
 HEADER_SEARCH_LINES = 50
 _DECLARED_DELIMITER = re.compile(r'"?sep=([,;\t|:])"?[,;\t ]*\n', re.IGNORECASE)

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from msgspec import Struct, structs
 
 from luchs_corpus.files import File
-from luchs_corpus.headers import Header, folded
-from luchs_corpus.joining import Folder, joined_text
-from luchs_corpus.layouts import Layout, Spellings, landmarks, layout_of
 from luchs_corpus.pieces import ReadyShard, batch_of, shard_sized
 from luchs_corpus.problems import Admission
 from luchs_corpus.records import Record
 from luchs_corpus.shards import Batch, ReadOptions, Shard
-from luchs_corpus.tables import Row, open_table
+from luchs_corpus.tables.headers import Header, folded
+from luchs_corpus.tables.joining import Folder, joined_text
+from luchs_corpus.tables.layouts import Layout, Spellings, landmarks, layout_of
+from luchs_corpus.tables.rows import Row, open_table
 from luchs_corpus.tally import Tally
 from luchs_corpus.texts import size_of
 

@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 from typing import Any
 from zipfile import ZipFile
 
-from luchs_corpus.cells import cell_text
 from luchs_corpus.errors import InputError, LuchsError
 from luchs_corpus.files import SHARD_SIZE, SIZE_LIMIT, File
+from luchs_corpus.tables.cells import cell_text
 
 MOST_UNPACKED = 1_000_000_000
 MOST_PACKING = 100

@@ -7,13 +7,13 @@ from operator import itemgetter
 
 from msgspec import Struct, structs
 
-from luchs_corpus.cells import Number, values_in
 from luchs_corpus.errors import InputError
-from luchs_corpus.habits import Habit
-from luchs_corpus.headers import folded
 from luchs_corpus.problems import Unusable
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
+from luchs_corpus.tables.cells import Number, values_in
+from luchs_corpus.tables.habits import Habit
+from luchs_corpus.tables.headers import folded
 from luchs_corpus.tally import Tally
 
 BETWEEN_TEXTS = "\n\n"

@@ -10,16 +10,16 @@ from typing import BinaryIO
 from msgspec import structs
 
 from luchs_corpus.atomic import replacing
-from luchs_corpus.cells import cell_text, defused
 from luchs_corpus.errors import InputError, SettingError
 from luchs_corpus.files import COMPRESSIONS, File, Kind, ending
-from luchs_corpus.habits import Habit
-from luchs_corpus.headers import Header, folded
-from luchs_corpus.layouts import Spellings
 from luchs_corpus.pieces import shard_sized
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.table_records import aligned, attribute_columns, numbered_records, open_records
-from luchs_corpus.tables import Row
+from luchs_corpus.tables.cells import cell_text, defused
+from luchs_corpus.tables.habits import Habit
+from luchs_corpus.tables.headers import Header, folded
+from luchs_corpus.tables.layouts import Spellings
+from luchs_corpus.tables.records import aligned, attribute_columns, numbered_records, open_records
+from luchs_corpus.tables.rows import Row
 
 __all__ = ["attribute_columns", "check_filling", "fill_table", "numbered_records"]
 
@@ -56,7 +56,7 @@ def fill_table(
     compress = COMPRESSIONS.get(destination.suffix.lower())
     with replacing(destination.resolve()) as aside, compress(aside, "wb") if compress else nullcontext(aside) as stream:
         if file.is_workbook:
-            from luchs_corpus.workbook_filling import fill_workbook
+            from luchs_corpus.tables.workbook_filling import fill_workbook
 
             fill_workbook(file, header, changes, stream)
         else:

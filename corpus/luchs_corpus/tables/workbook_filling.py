@@ -12,10 +12,10 @@ from lxml import etree
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
-from luchs_corpus.cells import cell_text
 from luchs_corpus.files import File
-from luchs_corpus.headers import Header
-from luchs_corpus.workbooks import Sheet, open_sheets, shows_per_cent
+from luchs_corpus.tables.cells import cell_text
+from luchs_corpus.tables.headers import Header
+from luchs_corpus.tables.workbooks import Sheet, open_sheets, shows_per_cent
 
 LONGEST_TEXT = 32_767
 """Excel calls a file with a longer one damaged."""

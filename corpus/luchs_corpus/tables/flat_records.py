@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Protocol, TypeGuard
 
-from luchs_corpus.cells import cell_text
 from luchs_corpus.errors import InputError
-from luchs_corpus.joining import Folder, joined_text
-from luchs_corpus.layouts import Layout, Spellings, layout_of
 from luchs_corpus.problems import Unusable
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
+from luchs_corpus.tables.cells import cell_text
+from luchs_corpus.tables.joining import Folder, joined_text
+from luchs_corpus.tables.layouts import Layout, Spellings, layout_of
 from luchs_corpus.tally import Tally
 
 SOURCE = "the documents given"

@@ -1,0 +1,1 @@
+"""CSV, TSV, workbooks and DataFrames: their rows as records, and the same table with its blanks filled."""
