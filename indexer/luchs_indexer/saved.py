@@ -16,7 +16,6 @@ MOST_FOUND = 10_000
 MOST_GIVEN = 20_000
 """Seeds, accepted and rejected phrases together."""
 LONGEST_PHRASE = 200
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
@@ -65,16 +64,6 @@ class SavedLexicon(Struct, kw_only=True):
 
     def summary(self) -> LexiconSummary:
         return LexiconSummary(self.name, self.seeds, len(self.phrases), self.generation, self.updated)
-
-
-def checked_name(name: str) -> str:
-    """Fit for a file's name, a URL's path and a header."""
-    if not _NAME.fullmatch(name):
-        raise SettingError(
-            f"A lexicon cannot be named {name[:100]!r}. "
-            "Give up to 64 letters, digits, '.', '_' and '-', with a letter or a digit first."
-        )
-    return name
 
 
 def drafted(name: str, draft: Draft, old: SavedLexicon | None) -> SavedLexicon:

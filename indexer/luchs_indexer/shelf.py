@@ -11,9 +11,10 @@ import msgspec
 from msgspec import Raw, Struct
 
 from luchs_corpus.atomic import replacing
-from luchs_corpus.errors import ConflictError, NotFoundError, SettingError, StoreError
+from luchs_corpus.errors import ConflictError, NotFoundError, StoreError
+from luchs_corpus.names import NAME, checked_name
 from luchs_indexer.lexicons import Lexicons
-from luchs_indexer.saved import Draft, LexiconSummary, Review, SavedLexicon, checked_name, drafted, expanded, reviewed
+from luchs_indexer.saved import Draft, LexiconSummary, Review, SavedLexicon, drafted, expanded, reviewed
 
 FORMAT = 1
 MOST_LEXICONS = 1000
@@ -96,14 +97,11 @@ class FolderShelf:
             file.unlink()
 
     def _names(self) -> list[str]:
-        names = []
-        for file in self._folder.glob("*.json"):
-            with suppress(SettingError):  # Other files may lie here, such as an editor's copies.
-                names.append(checked_name(file.stem))
-        return sorted(names)
+        # Other files may lie here, such as an editor's copies.
+        return sorted(filter(NAME.fullmatch, (file.stem for file in self._folder.glob("*.json"))))
 
     def _file(self, name: str) -> Path:
-        return self._folder / f"{checked_name(name)}.json"
+        return self._folder / f"{checked_name('lexicon', name)}.json"
 
     @contextmanager
     def _turn(self, name: str) -> Iterator[Path]:

@@ -6,7 +6,8 @@ import httpx
 from msgspec import Struct
 
 from luchs_corpus.errors import ConflictError, NotFoundError, SettingError
-from luchs_indexer.saved import Draft, LexiconSummary, Review, SavedLexicon, checked_name
+from luchs_corpus.names import checked_name
+from luchs_indexer.saved import Draft, LexiconSummary, Review, SavedLexicon
 from luchs_lexicon_api.asking import Api, encoded, first_patience, message_of
 from luchs_lexicon_api.messages import Summaries
 
@@ -47,4 +48,4 @@ class RemoteShelf(Api):
 
 
 def _path(name: str) -> str:
-    return f"/v1/lexicons/{checked_name(name)}"
+    return f"/v1/lexicons/{checked_name('lexicon', name)}"

@@ -1,7 +1,6 @@
 """Crawls that recur. They are kept in the ledger, so a change needs no broker and reaches every scheduler at once."""
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -19,11 +18,11 @@ from luchs.jobs.ledger import Records
 from luchs.jobs.paths import as_kept, located, with_places
 from luchs.jobs.requests import CrawlRequest
 from luchs_corpus.errors import ConflictError, NotFoundError, SettingError, StoreError, require_known
+from luchs_corpus.names import NAME, checked_name
 
 if TYPE_CHECKING:
     from luchs.jobs.queue import Queue
 
-NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 LONGEST_CRON = 500
 _CRON_HELP = "Give minute, hour, day of month, month and day of week, such as '30 2 * * MON'."
 
@@ -61,11 +60,7 @@ class Schedules:
         self, name: str, cron: str, crawl: CrawlRequest, *, timezone: str = "UTC", trusted: bool = True
     ) -> Schedule:
         """Adding the same schedule again gives the first one back, as it is now."""
-        if not NAME.fullmatch(name):
-            raise SettingError(
-                f"A schedule cannot be named {name[:100]!r}. "
-                "Give up to 64 letters, digits, '.', '_' and '-', with a letter or a digit first."
-            )
+        checked_name("schedule", name)
         cron = " ".join(cron.split())
         first = next_time(cron, timezone, now())
         if not isinstance(kept := as_kept(crawl), CrawlRequest):
