@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from luchs_corpus.phrases import phrase_key
 from luchs_corpus.records import PhraseList
@@ -31,7 +30,7 @@ class _LongPhraseError(Exception):
 
 def sightings(lists: Iterable[PhraseList], tally: Tally) -> Iterator[Sighting]:
     """The lists that pass, tidied. An item with no key is left out, and so is one that repeats an earlier key."""
-    key_and_spelling = lru_cache(_PHRASES_CACHED)(_key_and_spelling)
+    key_and_spelling = _KeysAndSpellings().__getitem__
     for phrase_list in lists:
         url = tidy(phrase_list.url)
         places = [url] if url else []
@@ -49,12 +48,17 @@ def sightings(lists: Iterable[PhraseList], tally: Tally) -> Iterator[Sighting]:
             yield Sighting(host_of(url), sorted(spellings), url, tidy(phrase_list.heading), spellings)
 
 
-def _key_and_spelling(item: str) -> tuple[str, str]:
-    spelling = tidy(item)
-    key = phrase_key(spelling)
-    if len(spelling) > MAX_PHRASE_CHARACTERS or key.count(" ") >= MAX_PHRASE_WORDS:
-        raise _LongPhraseError
-    return key, spelling
+class _KeysAndSpellings(dict[str, tuple[str, str]]):
+    """By item, and emptied when full. `lru_cache` relinks entries at each hit, which is slow once they are many."""
+
+    def __missing__(self, item: str) -> tuple[str, str]:
+        spelling = tidy(item)
+        key = phrase_key(spelling)
+        if len(spelling) > MAX_PHRASE_CHARACTERS or key.count(" ") >= MAX_PHRASE_WORDS:
+            raise _LongPhraseError
+        if len(self) >= _PHRASES_CACHED:
+            self.clear()
+        return self.setdefault(item, (key, item if spelling == item else spelling))
 
 
 def tidy(text: str) -> str:

@@ -46,8 +46,12 @@ def host_named(name_or_url: str) -> str:
     return host
 
 
+def content_hash(text: str) -> int:
+    return xxh3_64_intdigest(text.encode())
+
+
 def content_hashes(texts: Iterable[str]) -> Ints:
-    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
+    return np.fromiter(map(content_hash, texts), np.uint64)
 
 
 def spelling_penalty(spelling: str) -> int:

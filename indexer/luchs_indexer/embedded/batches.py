@@ -2,29 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import count
 from typing import BinaryIO
 
 import numpy as np
 
-from luchs_corpus.arrays import Ints
-from luchs_indexer.embedded.schema import TABLE_FILES, Arrays
-from luchs_indexer.identity import Sighting, content_hashes, spelling_penalty
-from luchs_indexer.ragged import Ragged
+from luchs_corpus.arrays import bounds_of
+from luchs_indexer.embedded.schema import TABLE_FILES, Arrays, offsets_of
+from luchs_indexer.identity import Sighting, content_hash, content_hashes, spelling_penalty
+from luchs_indexer.ragged import Ragged, first_places
 
 PHRASES_PER_BATCH = 1 << 18
 
 
 def batches(sightings: Iterable[Sighting]) -> Iterator[Arrays]:
-    waiting, size = [], 0
+    batch = _Batch()
     for sighting in sightings:
-        waiting.append(sighting)
-        size += len(sighting.keys)
-        if size >= PHRASES_PER_BATCH:
-            yield _tabulate(waiting)
-            waiting, size = [], 0
-    if waiting:
-        yield _tabulate(waiting)
+        batch.add(sighting)
+        if len(batch.keys) >= PHRASES_PER_BATCH:
+            yield batch.arrays()
+            batch = _Batch()
+    if batch.keys:
+        yield batch.arrays()
 
 
 def write_batch(spool: BinaryIO, batch: Arrays) -> None:
@@ -39,40 +38,42 @@ def read_batches(spool: BinaryIO) -> Iterator[Arrays]:
         yield Arrays({name: np.load(spool) for name in TABLE_FILES})
 
 
-class _Rows(defaultdict[str, int]):
-    """Gives each distinct text the next row."""
+class _Batch:
+    """Each sighting becomes numbers as it comes, while its texts are still in the processor's cache."""
 
     def __init__(self) -> None:
-        super().__init__(count().__next__)
+        self.keys: list[str] = []
+        """In the order of the pages."""
+        self._phrases, self._spellings, self._labels = _numbering(), _numbering(), _numbering()
+        self._columns = defaultdict[str, list[int]](list)
+        self._lengths: list[int] = []
 
-    def of(self, texts: Iterable[str]) -> Ints:
-        return np.fromiter(map(self.__getitem__, texts), np.uint32)
+    def add(self, sighting: Sighting) -> None:
+        columns, labels = self._columns, self._labels
+        columns["list.hash"].append(content_hash(sighting.list_identity()))
+        columns["list.host"].append(labels[sighting.host])
+        columns["list.phrases"] += map(self._phrases.__getitem__, sighting.keys)
+        columns["sighting.hash"].append(content_hash(sighting.identity()))
+        columns["sighting.url"].append(labels[sighting.url])
+        columns["sighting.heading"].append(labels[sighting.heading])
+        columns["sighting.spellings"] += map(self._spellings.__getitem__, sighting.spellings.values())
+        self._lengths.append(len(sighting.keys))
+        self.keys += sighting.spellings
+
+    def arrays(self) -> Arrays:
+        batch = Arrays({name: np.array(values, TABLE_FILES[name]) for name, values in self._columns.items()})
+        batch[offsets_of("list.phrases")] = batch[offsets_of("sighting.spellings")] = bounds_of(self._lengths)
+        batch["sighting.list"] = np.arange(len(self._lengths))
+        batch["phrase.hash"] = content_hashes(self._phrases)
+        for table, texts in {"spelling": self._spellings, "label": self._labels}.items():
+            batch[f"{table}.hash"] = content_hashes(texts)
+            batch.set_ragged(f"{table}.text", Ragged.of_texts(texts))
+        firsts = first_places(batch["sighting.spellings"]).tolist()
+        batch["spelling.phrase"] = np.array([self._phrases[self.keys[place]] for place in firsts])
+        batch["spelling.penalty"] = np.fromiter(map(spelling_penalty, self._spellings), np.uint16)
+        return batch
 
 
-def _tabulate(sightings: list[Sighting]) -> Arrays:
-    phrases, spellings, labels = _Rows(), _Rows(), _Rows()
-    lengths = np.array([len(each.keys) for each in sightings])
-    batch = Arrays()
-
-    batch["list.hash"] = content_hashes(map(Sighting.list_identity, sightings))
-    batch["list.host"] = labels.of(each.host for each in sightings)
-    in_key_order = phrases.of(chain.from_iterable(each.keys for each in sightings))
-    batch.set_ragged("list.phrases", Ragged.of_lengths(in_key_order, lengths))
-
-    batch["sighting.hash"] = content_hashes(map(Sighting.identity, sightings))
-    batch["sighting.list"] = np.arange(len(sightings))
-    batch["sighting.url"] = labels.of(each.url for each in sightings)
-    batch["sighting.heading"] = labels.of(each.heading for each in sightings)
-    as_spelt = spellings.of(chain.from_iterable(each.spellings.values() for each in sightings))
-    batch.set_ragged("sighting.spellings", Ragged.of_lengths(as_spelt, lengths))
-
-    batch["spelling.hash"] = content_hashes(spellings)
-    batch.set_ragged("spelling.text", Ragged.of_texts(spellings))
-    batch["spelling.penalty"] = np.fromiter(map(spelling_penalty, spellings), np.uint16)
-    batch["spelling.phrase"] = np.empty(len(spellings), np.uint32)
-    batch["spelling.phrase"][as_spelt] = phrases.of(chain.from_iterable(each.spellings for each in sightings))
-
-    batch["label.hash"] = content_hashes(labels)
-    batch.set_ragged("label.text", Ragged.of_texts(labels))
-    batch["phrase.hash"] = content_hashes(phrases)
-    return batch
+def _numbering() -> defaultdict[str, int]:
+    """Gives each distinct text the next row."""
+    return defaultdict(count().__next__)
