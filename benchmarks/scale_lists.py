@@ -59,7 +59,7 @@ class Setup:
         print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB")
 
     def build_engine(self):
-        self.engine().rebuild(self.embedded().snapshot())
+        self.engine().add(self.embedded().snapshot().lists())
 
     def build_plain(self):
         settings = {"number_of_shards": 1, "number_of_replicas": 0, "refresh_interval": -1}

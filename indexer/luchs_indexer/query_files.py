@@ -23,12 +23,12 @@ _ADVICE = 'A query looks like {"seeds": ["...", "..."], "top": 50, "not": ["..."
 _decode = line_decoder(dict[str, Any])
 
 
-def read_queries(source: str | Path, defaults: Asked, tally: Tally | None = None) -> Iterator[Asked]:
+def read_queries(source: str | Path, defaults: Asked, tally: Tally) -> Iterator[Asked]:
     file = one_file(source)
     # A pipe can be read only once, so its first line cannot decide.
     if file.kind is Kind.JSONL or file.path.is_fifo() or _begins_like_json(file):
         return _json_queries(file, defaults)
-    return (msgspec.structs.replace(defaults, seeds=seeds) for seeds in _typed_seeds(file, tally or Tally()))
+    return (msgspec.structs.replace(defaults, seeds=seeds) for seeds in _typed_seeds(file, tally))
 
 
 def _begins_like_json(file: File) -> bool:

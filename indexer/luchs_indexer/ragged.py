@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from luchs_corpus.arrays import Ints, bounds_of, ranges
+from luchs_corpus.arrays import Flags, Ints, bounds_of, ranges
 
 PADDING = b"\xff"
 """Never part of UTF-8, so it can fill up rows of text."""
@@ -44,6 +44,11 @@ class Ragged(NamedTuple):
         ends = self.offsets[1:].take(rows)
         return Ragged(self.values.take(ranges(starts, ends)), bounds_of(ends - starts))
 
+    def views(self, rows: Ints) -> list[Ints]:
+        """Some rows, neither copied nor read."""
+        spans = zip(self.offsets.take(rows).tolist(), self.offsets[1:].take(rows).tolist(), strict=True)
+        return [self.values[start:end] for start, end in spans]
+
     def blocks(self, size: int) -> Iterator[tuple[slice, "Ragged"]]:
         """Runs of whole rows with about `size` values each, for work that must not need memory for all at once."""
         cuts = np.searchsorted(self.offsets, np.arange(0, self.offsets[-1], size))
@@ -59,10 +64,23 @@ def run_starts(values: Ints) -> Ints:
     return differs.nonzero()[0]
 
 
+def sorted_pairs(firsts: Ints, seconds: Ints) -> tuple[Ints, Ints]:
+    """Pairs of 32-bit numbers, in order. Packed into one number, they sort several times faster than by `argsort`."""
+    pairs = firsts.astype(np.uint64) << np.uint64(32)
+    pairs |= seconds.astype(np.uint64)
+    pairs.sort()
+    return (pairs >> np.uint64(32)).astype(np.uint32), pairs.astype(np.uint32)
+
+
 def first_places(values: Ints) -> Ints:
     """Where each distinct value, which must fit in 32 bits, first occurs, in order of place."""
-    # Sorting pairs packed into one number is several times faster than `argsort`.
-    pairs = values.astype(np.uint64) << np.uint64(32)
-    pairs |= np.arange(len(values), dtype=np.uint64)
-    pairs.sort()
-    return np.sort(pairs[run_starts(pairs >> np.uint64(32))].astype(np.uint32)).astype(np.intp)
+    ordered, places = sorted_pairs(values, np.arange(len(values)))
+    return np.sort(places[run_starts(ordered)]).astype(np.intp)
+
+
+def present(rows: Iterable[Ints], size: int) -> Flags:
+    """Which of the numbers below `size` any of the rows holds."""
+    flags = np.zeros(size, np.bool_)
+    for row in rows:
+        flags[row] = True
+    return flags

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -12,17 +12,19 @@ from luchs_corpus.arrays import Floats, Ints
 from luchs_corpus.errors import SettingError
 from luchs_corpus.phrases import phrase_key
 from luchs_corpus.records import PhraseList
+from luchs_indexer.ballot import Ballot, best_first, places_in
 from luchs_indexer.queries import DEFAULT_TIERS, Expansion, Query, RankedPhrase
 from luchs_indexer.similarity import Similar, contenders, most_similar, rounded, similar_lists
 from luchs_indexer.store import Store
 from luchs_indexer.tiers import tier_sizes
-from luchs_indexer.voting import Ballot, best_first, places_in, support, vote
+from luchs_indexer.voting import support, vote
 
 Spelt = Iterator[tuple[int, str]]
 """Places in a ballot, with their phrases."""
 
 ENOUGH_SUPPORT = 0.5
 LISTS_SHOWN = 3
+MOST_LISTS_READ = 1000
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -104,7 +106,19 @@ def variant_key(spelling: str) -> str:
 
 def _tiers(store: Store, similar: Similar, total: int, phrases: Ints) -> list[int | None]:
     sizes = tier_sizes(total, DEFAULT_TIERS)
-    held = store.phrases(most_similar(store, similar, sizes[-1]).lists)
+    lists = most_similar(store, similar, sizes[-1]).lists
+    if len(lists) <= MOST_LISTS_READ:
+        return _first_tiers(store, lists, sizes, phrases)
+    # The phrases that the other tiers lack are the rarer ones, whose postings are shorter than the last tier's lists.
+    tiers = _first_tiers(store, lists, sizes[:-1], phrases)
+    lacking = [place for place, tier in enumerate(tiers) if tier is None]
+    for place in compress(lacking, store.holders_among(phrases[lacking], lists).lengths()):
+        tiers[place] = len(sizes) - 1
+    return tiers
+
+
+def _first_tiers(store: Store, lists: Ints, sizes: list[int], phrases: Ints) -> list[int | None]:
+    held = store.phrases(lists[: sizes[-1]])
     places = places_in(phrases, held.values)
     found = (places >= 0).nonzero()[0]
     firsts = np.full(len(phrases), len(held.values))

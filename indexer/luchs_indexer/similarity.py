@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from luchs_corpus.arrays import Floats, Ints
+from luchs_corpus.arrays import Floats, Ints, owners
 from luchs_corpus.phrases import phrase_key
-from luchs_indexer.ragged import Ragged, run_starts
+from luchs_indexer.ragged import Ragged, run_starts, sorted_pairs
 from luchs_indexer.store import Store
 
 SIGNIFICANT_DIGITS = 12
@@ -84,10 +84,9 @@ def _scored(store: Store, key_of: dict[str, str], postings: Ragged, counts: Ints
     count_of = dict(zip(_distinct_keys(key_of), counts.tolist(), strict=True))
     squares = squared_weights(counts)
 
-    order = postings.values.argsort(kind="stable")
-    hits = postings.values[order]
+    hits, seeds = sorted_pairs(postings.values, owners(postings.offsets))
     starts = run_starts(hits)
     lists = hits[starts]
-    products = np.add.reduceat(squares.repeat(postings.lengths())[order], starts)
+    products = np.add.reduceat(squares.take(seeds), starts)
     cosines = products / (store.norms(lists) * np.sqrt(squares[counts > 0].sum()))
     return Similar(lists, rounded(cosines), [seed for seed, key in key_of.items() if not count_of[key]])

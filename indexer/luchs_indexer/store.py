@@ -60,6 +60,12 @@ class Store(Protocol):
     def holders(self, phrases: Ints) -> Ragged:
         """For each phrase, the lists that hold it."""
 
+    def holders_among(self, phrases: Ints, lists: Ints) -> Ragged:
+        """For each phrase, those of the distinct `lists` that hold it."""
+
+    def closest(self, phrases: Ints, depths: Ints) -> Ints:
+        """The lists most like any of the phrases: for each, so many of lowest norm, and all that tie with those."""
+
     def counts(self, phrases: Ints) -> Ints:
         """How many lists hold each phrase."""
 

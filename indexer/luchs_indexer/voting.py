@@ -3,12 +3,11 @@
 The constants were chosen on the queries that docs/benchmarks.md describes.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from luchs_corpus.arrays import Flags, Floats, Ints, owners
-from luchs_indexer.ragged import run_starts
+from luchs_corpus.arrays import Floats, Ints
+from luchs_indexer.ballot import Ballot, best_first, places_in
+from luchs_indexer.ragged import Ragged
 from luchs_indexer.similarity import rounded
 from luchs_indexer.store import Store
 
@@ -23,64 +22,10 @@ NEGATIVE_WEIGHT = -0.7
 # A seed that a list lacks counts against it less, the more it overlaps lists that have that seed.
 LEAST_REACH, FULL_REACH, REACH_POWER = 0.1, 0.2, 0.6
 JUDGED, LEAST_SUPPORT = 10, 0.05
+# A seed brings only so many lists into a vote, so that the work does not grow with the index.
+DEPTH = 10_000
 # These two only save time.
 DENSE, ROUNDING_MARGIN = 8, 1 - 1e-9
-
-
-class Ballot(NamedTuple):
-    """Which lists hold which phrases. Both are in an order that does not depend on the store."""
-
-    lists: Ints
-    phrases: Ints
-    """By first list, then by key."""
-    rows: Ints
-    columns: Ints
-    """For each phrase of each list, its place in `lists` and in `phrases`."""
-
-    @classmethod
-    def of(cls, store: Store, lists: Ints) -> "Ballot":
-        held = store.phrases(lists)
-        order = held.values.argsort()
-        starts = run_starts(held.values[order])
-        firsts = np.minimum.reduceat(order, starts)
-        places = np.zeros(len(order), np.int64)
-        places[firsts] = 1
-        is_first = places > 0
-        places[order] = (places.cumsum() - 1)[firsts].repeat(np.diff(starts, append=len(order)))
-        return cls(lists, held.values[is_first], owners(held.offsets), places)
-
-    def among(self, phrases: Ints) -> Flags:
-        """Which of the ballot's phrases are these."""
-        return places_in(phrases, self.phrases) >= 0
-
-    def share_a_list(self, place: int, other: int) -> bool:
-        return not set(self.rows[self.columns == place]).isdisjoint(self.rows[self.columns == other])
-
-    def holds(self, seeds: Ints) -> Floats:
-        """One where a list holds a seed."""
-        seed = places_in(seeds, self.phrases)[self.columns]
-        holds = np.zeros((len(self.lists), len(seeds)))
-        holds[self.rows[seed >= 0], seed[seed >= 0]] = 1
-        return holds
-
-    def votes(self, weights: Floats) -> Floats:
-        """Each phrase's votes, given each list's."""
-        return np.bincount(self.columns, weights[self.rows]).astype(np.float64, copy=False)
-
-
-def places_in(known: Ints, values: Ints) -> Ints:
-    """Where each value is among the distinct `known` ones, or -1."""
-    if not len(known):
-        return np.full(len(values), -1)
-    order = known.argsort()
-    places = order[known.searchsorted(values, sorter=order) % len(known)]
-    return np.where(known[places] == values, places, -1)
-
-
-def best_first(votes: Floats) -> Ints:
-    """The places that have votes. Ties stay in the ballot's order."""
-    places = votes.nonzero()[0]
-    return places[(-rounded(votes[places])).argsort(kind="stable")]
 
 
 def vote(store: Store, seeds: Ints, negatives: Ints) -> tuple[Ballot, Floats]:
@@ -114,11 +59,11 @@ def _weigh(
     store: Store, seeds: Ints, clues: Ints, strengths: Floats, voters: int, length_penalty: float
 ) -> tuple[Ballot, Floats]:
     """The lists that hold most of the clues, which begin with the seeds."""
-    holders = store.holders(clues)
-    counts = holders.lengths()
+    counts = store.counts(clues)
+    holders = store.holders(clues) if counts.max() <= DEPTH else _closest_holders(store, clues, strengths)
     # However small the index, a phrase that all its lists hold still says something.
     rarities = np.log(1 + max(store.stats().lists, 100) / counts)
-    lists, shares = _summed(holders.values, (strengths * rarities).repeat(counts))
+    lists, shares = _summed(holders.values, (strengths * rarities).repeat(holders.lengths()))
     shares = np.maximum(shares / rarities[: len(seeds)].sum(), 0.01)
 
     def scores_at(places: Ints) -> Floats:
@@ -136,6 +81,12 @@ def _weigh(
     return ballot, scores[best] * _trust(ballot, store.hosts(ballot.lists), seeds, counts[: len(seeds)])
 
 
+def _closest_holders(store: Store, clues: Ints, strengths: Floats) -> Ragged:
+    """Each clue brings in the lists most like it, in proportion to its strength, and counts in all that come in."""
+    depths = (DEPTH * strengths).astype(np.int64)
+    return store.holders_among(clues, store.closest(clues[depths > 0], depths[depths > 0]))
+
+
 def _summed(lists: Ints, weights: Floats) -> tuple[Ints, Floats]:
     """The distinct lists that have some positive weight, each with the sum of all its weights."""
     # Where most numbers occur anyway, a place for each is cheaper than sorting.
@@ -149,7 +100,7 @@ def _trust(ballot: Ballot, hosts: Ints, seeds: Ints, seed_counts: Ints) -> Float
     """Near copies share one vote, and a list loses by each seed that neither it nor its neighbours hold."""
     lengths, holds = np.bincount(ballot.rows), ballot.holds(seeds)
     is_shared = np.bincount(ballot.columns) > 1
-    entries = is_shared[ballot.columns]
+    entries = is_shared[ballot.columns].nonzero()[0]
     matrix = np.zeros((len(lengths), np.count_nonzero(is_shared)), np.float32)
     matrix[ballot.rows[entries], (is_shared.cumsum() - 1)[ballot.columns[entries]]] = 1
     overlaps = (matrix @ matrix.T).astype(np.float64)

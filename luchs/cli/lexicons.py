@@ -1,6 +1,6 @@
 """The command that expands seeds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from itertools import chain
 from typing import Annotated, Any
@@ -97,11 +97,13 @@ def expand(
 
 
 def given_phrases(phrases: list[str] | None, file: str | None, file_option: str, tally: Tally) -> list[str]:
-    from luchs_indexer.phrase_files import read_phrases
-
     if not (phrases or file):
         raise SettingError(f"Give one or more phrases, or {file_option} FILE.")
-    return [*(phrases or ()), *(read_phrases(file, tally) if file else ())]
+    if not file:
+        return phrases or []
+    from luchs_indexer.phrase_files import read_phrases
+
+    return [*(phrases or ()), *read_phrases(file, tally)]
 
 
 def note_support(answer: "Expansion | luchs.Tiers | luchs.SavedLexicon", tally: Tally) -> None:
@@ -113,9 +115,11 @@ def note_support(answer: "Expansion | luchs.Tiers | luchs.SavedLexicon", tally: 
 
 
 def _answers(ask: Callable[[list[Any]], list[Any]], query: Any, batch: str | None, tally: Tally) -> Iterator[Any]:
-    from luchs_indexer.query_files import read_queries
+    queries: Iterable[Any] = [query]
+    if batch:
+        from luchs_indexer.query_files import read_queries
 
-    queries = read_queries(batch, query, tally) if batch else [query]
+        queries = read_queries(batch, query, tally)
     for block in batched(queries, QUERIES_AT_ONCE):
         for answer in ask(block):
             note_support(answer, tally)

@@ -99,7 +99,7 @@ def test_quotes_settle_a_comma_and_a_possible_header_is_pointed_out(read):
 )
 def test_a_typed_batch_has_a_query_a_line(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
-    queries = read_queries(tmp_path / name, Query([], top=9))
+    queries = read_queries(tmp_path / name, Query([], top=9), Tally())
     assert list(queries) == [Query(["France", "Spain"], 9), Query(["Paris, Texas", "Rome"], 9)]
 
 
@@ -111,4 +111,6 @@ def test_utf_16_and_workbooks_are_read_too(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "s.xlsx")
     assert read_phrases(tmp_path / "s.xlsx", Tally()) == PHRASES
-    assert [each.seeds for each in read_queries(tmp_path / "s.xlsx", Query([]))] == [[each, "Chad"] for each in PHRASES]
+    assert [each.seeds for each in read_queries(tmp_path / "s.xlsx", Query([]), Tally())] == [
+        [each, "Chad"] for each in PHRASES
+    ]

@@ -5,7 +5,7 @@ import pytest
 
 import luchs
 from luchs import PhraseList
-from luchs_indexer import voting
+from luchs_indexer import ranking, voting
 
 FRUIT = ["Apple", "Pear", "Plum", "Cherry", "Quince"]
 LISTS = [
@@ -124,6 +124,18 @@ def test_the_shortcuts_for_common_clues_change_no_answer(tmp_path, monkeypatch):
         ]
 
     quick = answers()
+    monkeypatch.setattr(ranking, "MOST_LISTS_READ", 0)
     monkeypatch.setattr(voting, "DENSE", 0)
     monkeypatch.setattr(voting, "ROUNDING_MARGIN", 0)
     assert all(each.phrases for each in quick) and quick == answers()
+
+
+def test_a_common_seed_brings_in_only_its_closest_lists_but_counts_in_all(tmp_path, monkeypatch):
+    close = [["Oak", "Ash", "Elm", tree] for tree in ("Yew", "Fir")] + [["Oak", "Yew", "Fir"]]
+    far = [["Oak", f"Table {number}", f"Chair {number}"] for number in range(30)]
+    with_rare_seed = [["Rowan", "Oak", "Willow", "Larch", "Zelkova"], ["Rowan", "Atkinson", "Bean"]]
+    index = index_of(tmp_path / "index", close + far + with_rare_seed)
+    assert "Table 0" in phrases(index.expand("Oak", top=100))
+    monkeypatch.setattr(voting, "DEPTH", 3)
+    assert set(phrases(index.expand("Oak", top=100))) == {"Ash", "Elm", "Yew", "Fir"}
+    assert set(phrases(index.expand(["Oak", "Rowan"], top=3))) == {"Willow", "Larch", "Zelkova"}

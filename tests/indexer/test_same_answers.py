@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from luchs_corpus.records import PhraseList
+from luchs_indexer import ranking, voting
 from luchs_indexer.embedded import EmbeddedIndex
 from luchs_indexer.engine import queries, search, snapshot
 from luchs_indexer.lexicons import StoreLexicons
@@ -71,13 +72,22 @@ def test_nothing_is_cut_at_10000_lists_or_1024_seeds(lexicons, reference):
     assert all(each.tiers[0].lists == each.similar_lists > 10_000 and not each.unknown for each in answers)
 
 
-@pytest.mark.parametrize("ranking", ["default", "paper"])
-def test_rankings(lexicons, reference, ranking):
-    asked = [Query(seeds, ranking=ranking) for seeds in SEED_SETS]
-    asked.append(Query(["Word 20", "Word 21"], not_=["Word 25"], ranking=ranking, evidence=True))
+@pytest.mark.parametrize("name", ["default", "paper"])
+def test_rankings(lexicons, reference, name):
+    asked = [Query(seeds, ranking=name) for seeds in SEED_SETS]
+    asked.append(Query(["Word 20", "Word 21"], not_=["Word 25"], ranking=name, evidence=True))
     answers = lexicons.expand(asked)
     assert answers == reference.expand(asked)
     assert answers[-1].phrases[0].lists
+
+
+@pytest.mark.parametrize("depth", [30, 300])
+def test_rankings_whose_clues_bring_in_only_their_closest_lists(lexicons, reference, monkeypatch, depth):
+    asked = [Query(seeds) for seeds in SEED_SETS[:6]] + [Query(["Word 20", "Word 21"], not_=["Word 0"])]
+    uncapped = reference.expand(asked)
+    monkeypatch.setattr(voting, "DEPTH", depth)
+    monkeypatch.setattr(ranking, "MOST_LISTS_READ", 0)
+    assert lexicons.expand(asked) == reference.expand(asked) != uncapped
 
 
 def test_a_copy_back_to_a_folder_is_the_same_index(store, reference, folder):

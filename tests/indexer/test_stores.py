@@ -3,6 +3,7 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from luchs_corpus.errors import SettingError, StoreError
@@ -43,6 +44,10 @@ def test_a_snapshot_answers_the_whole_protocol_even_with_nothing_cached(store, c
     assert snapshot().counts(phrases).tolist() == snapshot().holders(phrases).lengths().tolist() == [2, 1, 2]
     capitals, offsets = snapshot().postings(["nowhere", "oslo"])
     assert offsets.tolist() == [0, 0, 1]
+    assert snapshot().holders_among(snapshot().find(["rome", "turin"]), capitals).lengths().tolist() == [1, 0]
+    for depth in (1, 2, 3):
+        closest = snapshot().closest(phrases[:1], np.array([depth]))
+        assert sorted(snapshot().shown(closest), key=str) == cities[:depth]
     assert snapshot().shown(capitals) == cities[1:]
     assert snapshot().lengths(capitals).tolist() == [4]
     assert snapshot().norms(capitals).tolist() == [3.25**0.5]

@@ -6,7 +6,7 @@ import numpy as np
 
 from luchs_corpus.arrays import Flags, Floats, Ints, ranges
 from luchs_indexer.embedded.schema import Arrays
-from luchs_indexer.ragged import PADDING, Ragged, run_starts
+from luchs_indexer.ragged import PADDING, Ragged, present, run_starts, sorted_pairs
 from luchs_indexer.similarity import norms, squared_weights
 from luchs_indexer.store import Stats
 
@@ -32,7 +32,7 @@ def derive(tables: Arrays, alive: Flags) -> Arrays:
 
 
 def live_lists(tables: Arrays, alive: Flags) -> int:
-    return int(np.count_nonzero(_present(tables["sighting.list"][alive], len(tables["list.hash"]))))
+    return int(np.count_nonzero(present([tables["sighting.list"][alive]], len(tables["list.hash"]))))
 
 
 def statistics(generation: int, tables: Arrays, derived: Arrays) -> Stats:
@@ -40,7 +40,7 @@ def statistics(generation: int, tables: Arrays, derived: Arrays) -> Stats:
     is_named = tables.ragged("label.text").lengths() > len("\n")
 
     def distinct_names(labels: Ints) -> int:
-        return int(np.count_nonzero(_present(labels, len(is_named)) & is_named))
+        return int(np.count_nonzero(present([labels], len(is_named)) & is_named))
 
     return Stats(
         generation=generation,
@@ -55,12 +55,6 @@ def statistics(generation: int, tables: Arrays, derived: Arrays) -> Stats:
 def fingerprint(tables: Arrays, alive: Flags) -> str:
     """A sum of hashes, so that it depends on the content and not on the order in which that came."""
     return f"{int(tables['sighting.hash'].sum(where=alive)):016x}"
-
-
-def _present(values: Ints, size: int) -> Flags:
-    present = np.zeros(size, np.bool_)
-    present[values] = True
-    return present
 
 
 def _live_blocks(rows: Ragged, alive: Flags) -> Iterator[tuple[Ints, Ragged]]:
@@ -84,15 +78,11 @@ def _transposed(rows: Ragged, alive: Flags, size: int) -> Ragged:
     transposed = Ragged.of_lengths(np.empty(counts.sum(), np.uint32), counts)
     next_free = transposed.offsets[:-1].copy()
     for numbers, block in _live_blocks(rows, alive):
-        # Sorting pairs packed into one number is several times faster than `argsort`.
-        pairs = block.values.astype(np.uint64) << np.uint64(32)
-        pairs |= numbers.astype(np.uint64).repeat(block.lengths())
-        pairs.sort()
-        values = (pairs >> np.uint64(32)).astype(np.uint32)
+        values, holders = sorted_pairs(block.values, numbers.repeat(block.lengths()))
         starts = run_starts(values)
         distinct, lengths = values[starts], np.diff(starts, append=len(values))
         places = (next_free[distinct] - starts).repeat(lengths) + np.arange(len(values))
-        transposed.values[places] = pairs.astype(np.uint32)
+        transposed.values[places] = holders
         next_free[distinct] += lengths
     return transposed
 

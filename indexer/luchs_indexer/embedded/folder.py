@@ -12,7 +12,8 @@ from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
 from luchs_corpus.atomic import replacing
-from luchs_corpus.errors import NoIndexError, StoreError
+from luchs_corpus.errors import StoreError
+from luchs_indexer import failures
 from luchs_indexer.embedded.files import Extents, damaged, sync
 from luchs_indexer.embedded.schema import FORMAT_VERSION
 from luchs_indexer.store import Stats
@@ -71,7 +72,7 @@ class Folder:
     def published_head(self) -> Head:
         head = self.head()
         if not head.current:
-            raise NoIndexError(f"There is no index at {self.path}. Make one with `luchs lists add`.")
+            raise failures.no_index(self.path)
         return head
 
     def set_head(self, head: Head) -> None:
@@ -109,12 +110,9 @@ class Folder:
             head = self.published_head()
             if generation in {head.current, head.previous} - {0}:
                 raise damaged(path, "is missing") from None
-            raise self.no_generation(generation, head) from None
+            raise failures.no_generation(self.path, generation, head.current) from None
         fcntl.flock(pin, fcntl.LOCK_SH)
         return pin
-
-    def no_generation(self, generation: int, head: Head) -> StoreError:
-        return StoreError(f"The index at {self.path} has no generation {generation}. Use generation {head.current}.")
 
     def sweep(self, head: Head) -> None:
         """Delete the generations, finished or not, that neither the head nor a reader needs."""
@@ -145,10 +143,7 @@ def _read(path: Path, kind: type[Content]) -> Content:
     try:
         envelope = msgspec.json.decode(path.read_bytes(), type=_Envelope)
         if envelope.format != FORMAT_VERSION:
-            raise StoreError(
-                f"{path} has format version {envelope.format}, but this Luchs reads version {FORMAT_VERSION}. "
-                "Use the Luchs that wrote it, or add the lists again to an empty folder."
-            )
+            raise failures.other_format(path, envelope.format, FORMAT_VERSION)
         if xxh3_64_hexdigest(bytes(envelope.content)) != envelope.checksum:
             raise damaged(path, "does not match its checksum")
         return msgspec.json.decode(envelope.content, type=kind)

@@ -9,6 +9,7 @@ from luchs_corpus.arrays import Flags
 from luchs_corpus.errors import StoreError
 from luchs_corpus.records import Page, PhraseList
 from luchs_corpus.tally import Tally
+from luchs_indexer import failures
 from luchs_indexer.embedded import files
 from luchs_indexer.embedded.derive import derive, fingerprint, live_lists, statistics
 from luchs_indexer.embedded.files import Extents
@@ -21,7 +22,7 @@ from luchs_indexer.filters import ALREADY_HELD, DUPLICATE, SUPERSEDED
 from luchs_indexer.identity import content_hashes, host_named
 
 # An index of up to this many bytes can be read through on opening and still open at once.
-VERIFIED_ON_OPENING = 384 << 20
+VERIFIED_ON_OPENING = 192 << 20
 
 
 class EmbeddedIndex:
@@ -75,10 +76,7 @@ class EmbeddedIndex:
             with folder.locked():
                 head = folder.head()
                 if not head.previous:
-                    raise StoreError(
-                        f"The index at {folder.path} keeps no generation before {head.current}. "
-                        "To take lists out, use `luchs lists remove --host`."
-                    )
+                    raise failures.no_previous_generation(folder.path, head.current)
                 Snapshot(folder.path, head.previous).verify()
                 self._switch(Head(current=head.previous, latest=head.latest, tables=head.tables))
                 return head.previous
@@ -91,7 +89,7 @@ class EmbeddedIndex:
         with self._folder.os_errors_explained():
             head = self._folder.published_head()
         if generation is not None and generation > head.latest:
-            raise self._folder.no_generation(generation, head)
+            raise failures.no_generation(self._folder.path, generation, head.current)
         try:
             snapshot = Snapshot(self._folder.path, head.current if generation is None else generation)
         except StoreError:

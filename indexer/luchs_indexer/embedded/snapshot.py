@@ -15,6 +15,7 @@ from luchs_corpus.records import PhraseList
 from luchs_indexer.embedded import files
 from luchs_indexer.embedded.folder import Folder
 from luchs_indexer.embedded.numbering import SortedHashes
+from luchs_indexer.embedded.postings import among, up_to
 from luchs_indexer.embedded.preselection import preselect
 from luchs_indexer.identity import content_hashes
 from luchs_indexer.ragged import Ragged
@@ -124,15 +125,23 @@ class Snapshot:
     @_damage_explained
     def preselect(self, keys: Sequence[str], wanted: Callable[[int], int], threshold: float | None) -> Preselection:
         found, phrases = self._lookup.find(content_hashes(keys))
-        lists, offsets = self._arrays.ragged("phrase.lists")
-        spans = np.zeros((len(keys), 2), np.int64)
-        spans[found, 0], spans[found, 1] = offsets[phrases], offsets[1:][phrases]
-        rows = [lists[start:end] for start, end in spans.tolist()]
-        return preselect(rows, self._arrays["ranked.norm"], wanted if threshold is None else None)
+        known = iter(self._postings(phrases))
+        rows = [next(known) if is_found else np.empty(0, np.uint32) for is_found in found.tolist()]
+        return preselect(rows, self._arrays["ranked.norm"], wanted, threshold)
 
     @_damage_explained
     def holders(self, phrases: Ints) -> Ragged:
         return self._arrays.ragged("phrase.lists").take(phrases)
+
+    @_damage_explained
+    def holders_among(self, phrases: Ints, lists: Ints) -> Ragged:
+        return among(self._postings(phrases), np.sort(lists))
+
+    @_damage_explained
+    def closest(self, phrases: Ints, depths: Ints) -> Ints:
+        rows, norms = self._postings(phrases), self._arrays["ranked.norm"]
+        lasts = [row[:depth][-1] for row, depth in zip(rows, depths.tolist(), strict=True)]
+        return up_to(rows, norms, norms[lasts])
 
     @_damage_explained
     def counts(self, phrases: Ints) -> Ints:
@@ -164,6 +173,9 @@ class Snapshot:
     @_damage_explained
     def spellings(self, phrases: Ints) -> list[str]:
         return self._texts("phrase.text", phrases)
+
+    def _postings(self, phrases: Ints) -> list[Ints]:
+        return self._arrays.ragged("phrase.lists").views(phrases)
 
     def _sighting_rows(self, lists: Ints) -> Ragged:
         rows, offsets = self._arrays.ragged("list.sightings").take(self.table_rows(lists))

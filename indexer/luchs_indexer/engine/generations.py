@@ -4,7 +4,8 @@ import re
 import secrets
 from typing import Any, NamedTuple
 
-from luchs_corpus.errors import NoIndexError, StoreError
+from luchs_corpus.errors import StoreError
+from luchs_indexer import failures
 from luchs_indexer.engine.connection import Connection
 
 
@@ -48,7 +49,7 @@ class Generations:
     def published_head(self) -> Head:
         head = self.head()
         if not head.current:
-            raise NoIndexError(f"There is no index at {self._place}. Make one with `luchs lists add`.")
+            raise failures.no_index(self._place)
         return head
 
     def switch(self, head: Head, index: str, *, keep_previous: bool) -> None:

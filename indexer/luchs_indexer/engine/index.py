@@ -12,6 +12,7 @@ from pathlib import Path
 from luchs_corpus.errors import StoreError
 from luchs_corpus.records import Page, PhraseList
 from luchs_corpus.tally import Tally
+from luchs_indexer import failures
 from luchs_indexer.embedded import EmbeddedIndex, Snapshot
 from luchs_indexer.embedded.loads import Load
 from luchs_indexer.engine.connection import Connection
@@ -55,20 +56,11 @@ class EngineIndex:
                 self._publish(head, copy.snapshot())
             return removed
 
-    def rebuild(self, snapshot: Snapshot) -> int:
-        """Publish a generation that holds an embedded snapshot's lists and no others."""
-        snapshot.verify()
-        with self._turn() as head:
-            return self._publish(head, snapshot)
-
     def rollback(self) -> int:
         self._generations.published_head()
         with self._turn() as head:
             if not head.previous:
-                raise StoreError(
-                    f"The index at {self._place} keeps no generation before {head.current}. "
-                    "To take lists out, use `luchs lists remove --host`."
-                )
+                raise failures.no_previous_generation(self._place, head.current)
             self._open(head, head.previous)
             self._generations.switch(head, head.published[head.previous], keep_previous=False)
             return head.previous
@@ -82,9 +74,7 @@ class EngineIndex:
 
     def _open(self, head: Head, generation: int) -> EngineSnapshot:
         if generation not in head.published:
-            raise StoreError(
-                f"The index at {self._place} has no generation {generation}. Use generation {head.current}."
-            )
+            raise failures.no_generation(self._place, generation, head.current)
         return EngineSnapshot(self._connection, head.published[generation])
 
     @contextmanager

@@ -1,7 +1,7 @@
 """Reading one generation from a search engine.
 
-A list arrives with everything that is known of it and of its phrases, so only `find`, `holders`, `preselect` and
-`shown` usually make a request.
+A list arrives with everything that is known of it and of its phrases, so only `find`, `holders`, `closest`,
+`preselect` and `shown` usually make a request.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 import msgspec
 import numpy as np
 
-from luchs_corpus.arrays import Floats, Ints, owners, ranges
-from luchs_corpus.errors import StoreError
+from luchs_corpus.arrays import Floats, Ints, distinct, owners, ranges
 from luchs_corpus.records import PhraseList
+from luchs_indexer import failures
 from luchs_indexer.engine.cache import Cache
 from luchs_indexer.engine.connection import Connection
 from luchs_indexer.engine.documents import (
@@ -47,6 +47,7 @@ class EngineSnapshot:
         self._phrases = Cache[int, PhraseDocument](PHRASES_CACHED)
         self._last_read = LastRead()
         self._holders = Cache[int, Ints](POSTINGS_CACHED)
+        self._closest = Cache[tuple[int, int], Ints](POSTINGS_CACHED)
         self._lists = Cache[int, PackedList](POSTINGS_CACHED)
 
     def __reduce__(self) -> tuple[Callable[[Address, str], "EngineSnapshot"], tuple[Address, str]]:
@@ -88,6 +89,15 @@ class EngineSnapshot:
         lengths = np.fromiter(map(len, rows), np.int64)
         return Ragged.of_lengths(np.concatenate([np.empty(0, np.uint32), *rows]), lengths)
 
+    def holders_among(self, phrases: Ints, lists: Ints) -> Ragged:
+        return _holders_among(self._packed(lists), phrases.tolist())
+
+    def closest(self, phrases: Ints, depths: Ints) -> Ints:
+        is_rare = self.counts(phrases) <= depths
+        asked = list(zip(phrases[~is_rare].tolist(), depths[~is_rare].tolist(), strict=True))
+        common = self._closest.get(asked, self._fetch_closest)
+        return distinct(np.concatenate([self.holders(phrases[is_rare]).values, *common]))
+
     def counts(self, phrases: Ints) -> Ints:
         if (places := self._last_read.places(phrases)) is not None:
             return self._last_read.counts[places].astype(np.int64)
@@ -119,10 +129,7 @@ class EngineSnapshot:
     def _read_manifest(self) -> Manifest:
         meta = self._searcher.mapping().get("_meta", {})
         if "format" in meta and meta["format"] != FORMAT_VERSION:
-            raise StoreError(
-                f"{self._address.shown} has format version {meta['format']}, but this Luchs reads version "
-                f"{FORMAT_VERSION}. Use the Luchs that wrote it, or add the lists again under another name."
-            )
+            raise failures.other_format(self._address.shown, meta["format"], FORMAT_VERSION)
         try:
             return msgspec.convert(meta, Manifest)
         except msgspec.ValidationError:
@@ -167,6 +174,17 @@ class EngineSnapshot:
         # An empty array takes the room of some thirty postings.
         self._holders.keep(holders, len(postings.values) + 30 * len(holders))
         return holders
+
+    def _fetch_closest(self, asked: list[tuple[int, int]]) -> dict[tuple[int, int], Ints]:
+        closest = {(phrase, depth): self._closest_to(phrase, depth) for phrase, depth in asked}
+        self._closest.keep(closest, sum(map(len, closest.values())))
+        return closest
+
+    def _closest_to(self, phrase: int, depth: int) -> Ints:
+        _, lists = self._searcher.best_lists(self._documents([phrase]), lambda total: depth, None)
+        self._keep_lists(lists)
+        highest = sorted(each.norm for each in lists)[depth - 1]
+        return np.array([each.number for each in lists if each.norm <= highest], np.uint32)
 
     def _keep_lists(self, lists: Collection[PackedList]) -> None:
         self._lists.keep({each.number: each for each in lists}, int(lengths_of(lists).sum()))
