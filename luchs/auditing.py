@@ -16,8 +16,9 @@ from luchs_corpus.pieces import shard_sized
 from luchs_corpus.progress import Progress, silent
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.spool import completed_shards
-from luchs_corpus.tables.filling import attribute_columns, check_filling, fill_table, numbered_records
+from luchs_corpus.streams import completed_shards
+from luchs_corpus.tables.filling import check_filling, fill_table
+from luchs_corpus.tables.records import attribute_columns, numbered_records
 from luchs_corpus.tally import Tally
 from luchs_trainer.auditing import Audit, Finding, Kind
 from luchs_trainer.filling import Filling

@@ -11,7 +11,7 @@ from luchs_corpus.errors import InputError, SettingError
 from luchs_corpus.inputs import Sources
 from luchs_corpus.progress import Progress, silent
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.spool import completed_shards
+from luchs_corpus.streams import completed_shards
 from luchs_corpus.tally import Tally
 from luchs_extractor.model import LoadedModel
 from luchs_trainer.evaluation.evidence import Evidence

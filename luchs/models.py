@@ -15,7 +15,7 @@ from luchs_corpus.parallel import parallel_map
 from luchs_corpus.progress import Progress, silent
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions, Shard
-from luchs_corpus.spool import completed_shards
+from luchs_corpus.streams import completed_shards
 from luchs_corpus.tally import Tally
 from luchs_extractor import inspection
 from luchs_extractor.classifier import Classification

@@ -14,7 +14,7 @@ from luchs_corpus.parallel import parallel_map
 from luchs_corpus.parsing import load_parser
 from luchs_corpus.progress import Progress, counted, silent
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.spool import streamed_records
+from luchs_corpus.streams import streamed_records
 from luchs_corpus.tally import Tally
 from luchs_extractor.triples.finding import TripleFinder, sentences_of
 from luchs_extractor.triples.model import check_destination

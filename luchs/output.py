@@ -24,7 +24,9 @@ from luchs_corpus.tally import Tally
 
 Row = TypeVar("Row", bound=Struct)
 
-ROWS_AT_ONCE = 1000
+ROWS_IN_A_TABLE = 1000
+LINES_AT_ONCE = 100
+"""Few, since a row may be a whole record."""
 LONGEST_TABLE_CELL = 300
 BRIEF_FACT = ["class_", "attribute", "value", "unit", "confidence"]
 # Text under such a name would pass for a damaged file.
@@ -78,7 +80,8 @@ class Output:
         return partial(_encoded, work, self)
 
     def write(self, rows: Iterable[Struct]) -> None:
-        self.write_encoded(map(self.encode, batched(rows, ROWS_AT_ONCE)))
+        size = ROWS_IN_A_TABLE if self.format == Format.table else LINES_AT_ONCE
+        self.write_encoded(map(self.encode, batched(rows, size)))
 
     def write_encoded(self, chunks: Iterable[bytes]) -> None:
         with self._open() as stream:

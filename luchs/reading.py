@@ -10,7 +10,7 @@ from msgspec import Struct
 from luchs_corpus.inputs import Input, Sources
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.spool import read_records
+from luchs_corpus.streams import read_records
 from luchs_corpus.tables.flat_records import frame_rows, is_frame
 from luchs_corpus.tally import Tally
 

@@ -3,7 +3,7 @@
 import json
 import pickle
 
-from luchs_corpus.inputs import shards
+from luchs_corpus.inputs import Sources
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.tally import Tally
 
@@ -29,6 +29,10 @@ def workbook(path, **sheets):
 
 def json_lines(*objects):
     return "".join(json.dumps(each) + "\n" for each in objects)
+
+
+def shards(inputs, options):
+    return Sources(inputs).shards(options)
 
 
 def read(*inputs, **options):

@@ -22,7 +22,7 @@ INDEXES = """
     CREATE INDEX IF NOT EXISTS classes_by_alias ON class_aliases (alias, class);
     CREATE INDEX IF NOT EXISTS parents_by_category ON category_parents (category, parent);
 """
-_CACHED_NAMES = 50_000
+_CACHED_NAMES = 4096
 
 
 def merged_class(db: sqlite3.Connection, class_: str | None) -> str | None:

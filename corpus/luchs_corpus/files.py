@@ -23,6 +23,7 @@ SHARD_SIZE = 2_000_000
 SIZE_LIMIT = 64_000_000
 """The most that one line or one document may hold."""
 BOM = "\ufeff"
+GZIP_MAGIC = b"\x1f\x8b"
 ENCODING_ADVICE = "what Windows saves is mostly --encoding windows-1252"
 STDIN = Path("-")
 
@@ -182,11 +183,6 @@ def one_file(source: str | Path) -> File:
     return File(path, _printable(path.name), Kind.JSONL if nameless else _kind(path))
 
 
-def is_dump(path: str | Path) -> bool:
-    """Whether the name is that of a MediaWiki dump, or of one part of it."""
-    return _kind(Path(path)) is Kind.DUMP
-
-
 def cut_short(file: File) -> InputError:
     return InputError(f"{file} is cut short. Download or copy it again.")
 
@@ -202,6 +198,7 @@ def ending(path: Path) -> str:
 
 def _kind(path: Path) -> Kind:
     suffix = ending(path)
+    # A large dump comes in parts, named like .xml-p10p30302.
     return Kind.DUMP if suffix.startswith(".xml-p") else _KINDS.get(suffix, Kind.UNKNOWN)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import structs
 
 from luchs_corpus.errors import SettingError
-from luchs_corpus.files import WEB_KINDS, File, Kind, find_files, is_dump
+from luchs_corpus.files import WEB_KINDS, File, Kind, find_files
 from luchs_corpus.json_records import Document, document_shards, jsonl_shards
 from luchs_corpus.pieces import ReadyShard
 from luchs_corpus.records import Record
@@ -20,17 +20,10 @@ from luchs_corpus.tables.layouts import Spellings
 from luchs_corpus.tables.records import table_shards
 from luchs_corpus.texts import require_a_document, text_shards
 
-__all__ = ["Input", "Sources", "is_dump", "shards"]
-
 Input = str | Path | Mapping[str, Any] | Record | DataFrame
 """A file, a folder, "-" for JSON Lines on stdin, a DataFrame, or one document."""
 
 _Source = File | tuple[int, Document]
-
-
-def shards(inputs: Iterable[Input], options: ReadOptions) -> Iterator[Shard]:
-    """The inputs in order, cut the same way every time. A missing path is refused at once."""
-    return Sources(inputs).shards(options)
 
 
 class Sources:
@@ -55,6 +48,7 @@ class Sources:
         return [(str(file), file.name, file.path.stat().st_size, file.path.stat().st_mtime_ns) for file in files]
 
     def shards(self, options: ReadOptions) -> Iterator[Shard]:
+        """The inputs in order, cut the same way every time."""
         known = [_in_encoding(source, options) for source in self._known]
         # An empty text file is one bad document among good ones, unless there are no good ones.
         if set(map(_kind, known)) - {Kind.UNKNOWN} == {Kind.TEXT}:

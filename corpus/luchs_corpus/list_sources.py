@@ -100,7 +100,8 @@ def _paragraphs(file: File, tally: Tally, alone: bool) -> Iterator[PhraseList]:
 def _dump_lists(file: File, tally: Tally, jobs: int | None) -> Iterator[PhraseList]:
     from luchs_corpus.wiki.dump import dump_shards
 
-    for lists, shard_tally in parallel_map(_read_only_lists, dump_shards(file.path, ReadOptions(lists=True)), jobs):
+    options = ReadOptions(lists=True, attributes=False, sentences=1)  # as little as may be of the records
+    for lists, shard_tally in parallel_map(_read_only_lists, dump_shards(file.path, options), jobs):
         tally.add(shard_tally)
         yield from lists
 

@@ -21,8 +21,8 @@ from luchs_corpus.errors import StoreError
 from luchs_corpus.inputs import Sources
 from luchs_corpus.progress import Progress, counted
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.spool import shards_of_records
 from luchs_corpus.steps import Plan
+from luchs_corpus.streams import shards_of_records
 from luchs_corpus.tally import Tally
 from luchs_crawler.visits import HostOutcome
 from luchs_extractor import storage

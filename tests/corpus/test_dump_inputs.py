@@ -5,7 +5,7 @@ import pytest
 from dumps import page, write_dump
 from luchs_corpus.inputs import Sources
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.spool import read_records
+from luchs_corpus.streams import read_records
 from luchs_corpus.tally import Tally
 from luchs_crawler.sources import read_lists
 

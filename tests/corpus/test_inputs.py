@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from luchs_corpus.errors import InputError
-from luchs_corpus.inputs import is_dump, shards
+from luchs_corpus.files import Kind, one_file
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
 from luchs_corpus.tally import Tally
 from luchs_crawler.sources import read_lists
-from reading import read, write
+from reading import read, shards, write
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FORMATS = {"d.jsonl": '{"text": "%s"}\n', "d.csv": "text\n%s\n", "d.TSV": "text\n%s\n", "d.txt": "%s", "d.md": "%s"}
@@ -106,9 +106,12 @@ def test_a_stream_of_documents_is_not_read_ahead():
     assert len(first.read().records) == 20
 
 
-def test_dumps_are_known_by_name():
+def test_dumps_are_known_by_name(tmp_path):
+    def is_dump(name):
+        return one_file(write(tmp_path / name, "")).kind is Kind.DUMP
+
     assert all(map(is_dump, ["a.xml", "a.XML.gz", "a-multistream.xml.bz2", "enwiki-articles1.xml-p10p30302.bz2"]))
-    assert not any(map(is_dump, ["-", "a.xml.jsonl", "a.bz2", "a-multistream-index.txt.bz2"]))
+    assert not any(map(is_dump, ["a.xml.jsonl", "a.bz2", "a-multistream-index.txt.bz2"]))
 
 
 def test_the_sample_reads_cleanly_and_keeps_unseen_documents_apart():

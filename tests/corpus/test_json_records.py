@@ -8,12 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from luchs_corpus.errors import InputError
-from luchs_corpus.inputs import shards
 from luchs_corpus.json_records import parse_record
 from luchs_corpus.problems import PATIENCE, Unusable
 from luchs_corpus.records import Record
 from luchs_corpus.shards import ReadOptions
-from reading import json_lines, read, write
+from reading import json_lines, read, shards, write
 
 GOOD = '{"text": "Fine."}\n'
 quick = settings(derandomize=True, max_examples=50, deadline=None, database=None)

@@ -12,7 +12,8 @@ from luchs_corpus.parallel import parallel_map
 from luchs_corpus.pieces import ReadyShard
 from luchs_corpus.records import PhraseList, Record
 from luchs_corpus.shards import Batch, ReadOptions
-from luchs_corpus.spool import Spool, read_records
+from luchs_corpus.spool import Spool
+from luchs_corpus.streams import read_records
 from luchs_corpus.tally import Tally
 from reading import json_lines, write
 
@@ -75,11 +76,11 @@ def test_a_killed_fill_resumes(tmp_path):
     path = write(tmp_path / "r.jsonl", json_lines(*({"id": number, "text": "x" * 500} for number in range(60_000))))
     program = f"""
 import pathlib
-from luchs_corpus.inputs import shards
 from luchs_corpus.inputs import Sources
-from luchs_corpus.spool import ReadOptions, Spool
+from luchs_corpus.shards import ReadOptions
+from luchs_corpus.spool import Spool
 spool = Spool(pathlib.Path({str(tmp_path)!r}, "spool.sqlite"))
-spool.fill(shards([{str(path)!r}], ReadOptions()), 1, lambda number: print(number, flush=True))
+spool.fill(Sources([{str(path)!r}]).shards(ReadOptions()), 1, lambda number: print(number, flush=True))
 """
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
         assert process.stdout.readline()

@@ -9,7 +9,8 @@ from openpyxl.styles import Font
 from luchs_corpus.errors import LuchsError
 from luchs_corpus.files import one_file
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.tables.filling import attribute_columns, fill_table, numbered_records
+from luchs_corpus.tables.filling import fill_table
+from luchs_corpus.tables.records import attribute_columns, numbered_records
 from reading import read, workbook, write
 
 PLAIN = ReadOptions()

@@ -9,7 +9,7 @@ from luchs_corpus.errors import InputError
 from luchs_corpus.files import find_files
 from luchs_corpus.inputs import Sources
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.spool import read_records
+from luchs_corpus.streams import read_records
 from luchs_corpus.tally import Tally
 from luchs_corpus.web.bundles import bundles
 from luchs_corpus.web.responses import MAX_PAGE_SIZE, OVERSIZE, decode

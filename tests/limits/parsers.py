@@ -16,7 +16,8 @@ from luchs_corpus.files import one_file
 from luchs_corpus.parsing.treebank import read_treebank
 from luchs_corpus.phrases import phrase_key
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.tables.filling import attribute_columns, fill_table, numbered_records
+from luchs_corpus.tables.filling import fill_table
+from luchs_corpus.tables.records import attribute_columns, numbered_records
 from luchs_corpus.tally import Tally
 from luchs_corpus.tokens import tokenise
 from luchs_corpus.web.bundles import bundles

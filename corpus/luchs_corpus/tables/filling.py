@@ -18,10 +18,8 @@ from luchs_corpus.tables.cells import cell_text, defused
 from luchs_corpus.tables.habits import Habit
 from luchs_corpus.tables.headers import Header, folded
 from luchs_corpus.tables.layouts import Spellings
-from luchs_corpus.tables.records import aligned, attribute_columns, numbered_records, open_records
+from luchs_corpus.tables.records import aligned, open_records
 from luchs_corpus.tables.rows import Row
-
-__all__ = ["attribute_columns", "check_filling", "fill_table", "numbered_records"]
 
 Cell = str | float
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct, structs
 
+from luchs_corpus.batches import batched
 from luchs_corpus.files import File
 from luchs_corpus.pieces import ReadyShard, batch_of, shard_sized
 from luchs_corpus.problems import Admission
@@ -16,6 +17,7 @@ from luchs_corpus.tables.rows import Row, open_table
 from luchs_corpus.tally import Tally
 from luchs_corpus.texts import size_of
 
+_ROWS_IN_A_PART = 200
 _ADVICE = "Below the header, each row needs some text and one cell for each column; quote cells that hold a delimiter."
 
 
@@ -47,6 +49,10 @@ class RowsShard(Struct, frozen=True):
         batch = batch_of(self.rows, parse, self._place)
         self.header.explain(self.file, batch.tally)
         return batch
+
+    def parts(self) -> Iterator["RowsShard"]:
+        """For a reader that streams. All the records at once would keep the garbage collector walking over them."""
+        return (structs.replace(self, rows=rows) for rows in batched(self.rows, _ROWS_IN_A_PART))
 
     def _place(self, number: int) -> str:
         id, _ = (self.documents or {}).get(number, ("", []))

@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from luchs_corpus.errors import InputError
+from luchs_corpus.files import GZIP_MAGIC
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 18
 READ_BYTES = 1 << 16
 BZIP2_MAGIC = b"BZh"
-GZIP_MAGIC = b"\x1f\x8b"
 STREAM_MAGIC_BYTES = 10
 """A stream opens with its own mark and its first block's: too many bytes to turn up by chance."""
 

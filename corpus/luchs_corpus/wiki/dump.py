@@ -22,8 +22,8 @@ from luchs_corpus.wiki.pages import PAGE_END, PAGE_START, page_runs
 from luchs_corpus.wiki.site import Site, check_root, read_site
 
 DUMP_END = b"</mediawiki>"
-SHARD_BYTES = 1 << 20
-COMPRESSED_SHARD_BYTES = SHARD_BYTES // 4
+SHARD_BYTES = 1 << 19
+COMPRESSED_SHARD_BYTES = 1 << 18
 MAX_STREAM_BYTES = 16 << 20
 """Compressed. Wikimedia's streams hold 100 pages; a far longer one would make too big a batch."""
 MAX_UNPACKED_BYTES = 512 << 20
