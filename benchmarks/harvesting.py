@@ -19,6 +19,7 @@ from luchs_corpus.records import PhraseList
 from luchs_corpus.tally import Tally
 from luchs_corpus.web.bundles import WebPage, bundles
 from luchs_crawler.harvest import harvest
+from luchs_crawler.harvest.headings import Headings
 from luchs_crawler.harvest.page import judged_blocks
 from luchs_crawler.harvest.reading import read_block
 from luchs_crawler.harvest.rules import items_fault
@@ -95,7 +96,7 @@ def print_samples(folder: Path, size: int, seed: int) -> None:
 
 def drops_in(page: WebPage) -> Iterator[tuple[str, PhraseList]]:
     for block, block_fault in judged_blocks(page.html, page.truncated):
-        for heading, items in read_block(block):
+        for heading, items in read_block(block, Headings()):
             if fault := block_fault or items_fault(heading, items):
                 yield fault, PhraseList(items, page.url, heading)
 

@@ -9,10 +9,10 @@ from scrapy import Request, exceptions
 from scrapy.core.engine import ExecutionEngine
 from scrapy.http import Headers, Response
 
+from luchs_corpus.web.unpacking import BROKEN, UNPACKERS
 from luchs_crawler.frontier import Host
 from luchs_crawler.limits import LONGEST_WAIT, Limits
 from luchs_crawler.resolver import GuardedResolver
-from luchs_crawler.unpacking import BROKEN, UNPACKERS
 from luchs_crawler.urls import endpoint_of
 from luchs_crawler.visits import Ending
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from luchs_corpus.web.nesting import shallow_part
+from luchs_corpus.web.parsing_cost import affordable_part
 from luchs_crawler.robots import ROBOT_NAME
 from luchs_crawler.urls import web_url
 
@@ -29,7 +29,7 @@ class Signposts(Struct):
 
 
 def read_signposts(html: str, url: str, robots_headers: Iterable[str] = ()) -> Signposts:
-    tree = LexborHTMLParser(shallow_part(html), options=LexborDocumentOptions.WO_EVENTS)
+    tree = LexborHTMLParser(affordable_part(html), options=LexborDocumentOptions.WO_EVENTS)
 
     def values(selector: str, attribute: str) -> list[str]:
         return [node.attributes.get(attribute) or "" for node in tree.css(selector)]
@@ -41,7 +41,9 @@ def read_signposts(html: str, url: str, robots_headers: Iterable[str] = ()) -> S
     base = next((web_url(href, url) for href in values("base[href]", "href")), None) or url
     references = values('a[href]:not([rel~="nofollow" i])', "href")
     redirect = None
-    for content in values('meta[http-equiv="refresh" i]:not(noscript *)', "content")[:1]:
+    for noscript in tree.css("noscript"):  # a selector would climb from each refresh to the top of the page
+        noscript.decompose(recursive=False)
+    for content in values('meta[http-equiv="refresh" i]', "content")[:1]:
         if (refresh := _REFRESH.match(content)) and (target := web_url(refresh[2], base)) and target != url:
             references.append(target)
             redirect = target if int(refresh[1]) <= LONGEST_REDIRECTING_REFRESH else None

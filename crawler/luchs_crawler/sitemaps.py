@@ -1,10 +1,10 @@
 """The URLs in a sitemap or a sitemap index: XML or text, gzipped or not."""
 
 import re
-import zlib
 from itertools import islice
 from xml.sax.saxutils import unescape
 
+from luchs_corpus.web.unpacking import BROKEN, unpack_start
 from luchs_crawler.limits import MEGABYTE
 
 LARGEST_SITEMAP = 10 * MEGABYTE
@@ -26,9 +26,7 @@ def read_sitemap(content: bytes) -> tuple[list[str], bool]:
 
 
 def _unpacked(content: bytes) -> bytes:
-    if not content.startswith(b"\x1f\x8b"):
-        return content
     try:
-        return zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(content, LARGEST_SITEMAP)
-    except zlib.error:
+        return unpack_start(content, "gzip", LARGEST_SITEMAP)
+    except BROKEN:
         return b""

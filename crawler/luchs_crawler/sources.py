@@ -1,6 +1,5 @@
 """Lists from every kind of source: web pages are harvested here, and the rest is read by the corpus."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -11,10 +10,8 @@ from luchs_corpus.parallel import parallel_map
 from luchs_corpus.records import PhraseList
 from luchs_corpus.tally import Tally
 from luchs_corpus.web.bundles import Bundle, bundles
+from luchs_corpus.web.responses import has_closing_tag
 from luchs_crawler.harvest import harvest
-
-_PAGE_END = re.compile(r"</(?:body|html)", re.IGNORECASE)
-_TAIL = 4096
 
 
 def read_lists(sources: Iterable[str | Path], tally: Tally, jobs: int | None = None) -> Iterator[PhraseList]:
@@ -40,6 +37,6 @@ def _harvest_bundle(bundle: Bundle) -> tuple[list[PhraseList], Tally]:
     lists: list[PhraseList] = []
     for page in bundle.pages(tally):
         # Archives do not always say that they cut a page.
-        truncated = page.truncated or not _PAGE_END.search(page.html[-_TAIL:])
+        truncated = page.truncated or not has_closing_tag(page.html)
         lists += harvest(page.html, page.url, tally, truncated)
     return lists, tally

@@ -7,12 +7,12 @@ from typing import Any
 from scrapy import Spider, signals
 from scrapy.crawler import AsyncCrawlerProcess
 
+from luchs_corpus.web.unpacking import ACCEPTED
 from luchs_crawler.fetching import Fetcher, stop_unless_wanted
 from luchs_crawler.frontier import Frontier, Host
 from luchs_crawler.journal import Journal
 from luchs_crawler.plan import Plan
 from luchs_crawler.resolver import GuardedResolver
-from luchs_crawler.unpacking import ACCEPTED
 from luchs_crawler.visitor import Visitor
 from luchs_crawler.visits import Visit
 

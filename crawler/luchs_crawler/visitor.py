@@ -1,13 +1,12 @@
 """One visit: ask robots.txt, follow redirects, and decide what becomes of the page's lists."""
 
 import asyncio
-import re
 import time
 
 from scrapy.http import Response
-from w3lib.encoding import html_to_unicode
 
 from luchs_corpus.records import Page
+from luchs_corpus.web.responses import decode, has_closing_tag
 from luchs_crawler.fetching import Fetcher, FetchError, HostEnded, header, is_html
 from luchs_crawler.frontier import Host
 from luchs_crawler.harvest import harvest
@@ -22,7 +21,6 @@ MOST_REDIRECTS = 10
 LARGEST_ROBOTS_FILE = 5 * MEGABYTE
 _REDIRECTS = {301, 302, 303, 307, 308}
 _GONE = {404, 410}
-_CLOSING_TAG = re.compile("</(?:body|html)", re.IGNORECASE)
 
 
 class Visitor:
@@ -154,7 +152,7 @@ def _redirect(response: Response, url: str) -> str | None:
 
 
 def _read_html(response: Response, visit: Visit) -> str | None:
-    _, html = html_to_unicode(header(response.headers, "Content-Type"), response.body)
+    html = decode(response.body, header(response.headers, "Content-Type"))
     if not html.strip():
         raise FetchError("empty answer")
     if html.count("\0", 0, 1024) > 1:  # as when it is packed in a way that was not asked for
@@ -164,8 +162,7 @@ def _read_html(response: Response, visit: Visit) -> str | None:
     if signposts.redirect:
         return signposts.redirect
     if signposts.may_index:
-        # With no declared length, only its closing tag tells that a page came whole.
-        visit.unconfirmed = "partial" in response.flags and not _CLOSING_TAG.search(html[-10_000:])
+        visit.unconfirmed = "partial" in response.flags and not has_closing_tag(html)
         lists = harvest(html, visit.url, visit.tally, truncated=visit.unconfirmed)
         visit.result, visit.pages = Result.READ, [Page(visit.url, lists)]
     else:

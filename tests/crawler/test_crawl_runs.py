@@ -17,7 +17,7 @@ import pytest
 
 import luchs
 from luchs_corpus.errors import SettingError, StoreError
-from luchs_crawler.unpacking import BROKEN, UNPACKERS
+from luchs_corpus.web.unpacking import BROKEN, UNPACKERS
 from sites import Reply, Site, offline, page, redirect, topics
 
 

@@ -5,7 +5,7 @@ import timeit
 import pytest
 
 from luchs_corpus.tally import Tally
-from luchs_corpus.web.nesting import TOO_DEEP
+from luchs_corpus.web.parsing_cost import TOO_COSTLY
 from luchs_corpus.web.responses import MAX_PAGE_SIZE, OVERSIZE
 from luchs_crawler.harvest import drops, harvest
 
@@ -200,17 +200,23 @@ def test_a_list_closed_at_the_very_cut_is_kept():
 @pytest.mark.parametrize(
     ("rest", "limit"),
     [
-        ("<ul><li>" * 100_000, TOO_DEEP),
-        ("<div></span>" * 100_000, TOO_DEEP),
-        ("<p>" + "".join(f"<b id={number}>" for number in range(900)) + "<p>x" * 100_000, TOO_DEEP),
+        ("<p><a href=" + "x" * 100_000 + ">" + "<p>x" * 30_000, TOO_COSTLY),
         ("<ul><li>ash<li>oak<li>" + "x" * MAX_PAGE_SIZE, OVERSIZE),
     ],
-    ids=["lists", "stray end tags", "reopened formatting", "size"],
+    ids=["markup", "size"],
 )
 def test_a_page_is_read_up_to_a_limit(rest, limit):
     tally = Tally()
     assert [each.items for each in harvest(ul() + rest, URL, tally)] == [FRUIT]
     assert tally.counts[limit] == 1
+
+
+def test_a_large_page_of_sound_markup_is_read_whole():
+    assert found("<br>" * 100_000 + ul()) == [("", FRUIT)]
+
+
+def test_wrapped_items_within_one_another_have_only_their_own_text():
+    assert found("<ul><div><li>fig<section><li>plum</li></section></li><li>pear</div></ul>") == [("", FRUIT)]
 
 
 def test_random_markup_gives_tidy_items():

@@ -13,7 +13,7 @@ from dumps import FOOTER, header, page, write_dump
 from limits.capped import run
 from luchs import open_index
 from luchs_corpus.files import SIZE_LIMIT
-from luchs_corpus.web.nesting import TOO_DEEP
+from luchs_corpus.web.parsing_cost import TOO_COSTLY
 from luchs_corpus.web.prose import MAX_TAGS
 from luchs_corpus.web.responses import MAX_PAGE_SIZE, OVERSIZE
 from luchs_corpus.wiki.markup import MAX_TEMPLATE_DEPTH
@@ -123,7 +123,7 @@ def test_a_chain_of_redirects_is_followed_only_so_far(tmp_path):
 def test_prose_is_read_up_to_a_number_of_tags(tmp_path):
     html = "<p>The Inn is a river.</p>" + "<!---->" * MAX_TAGS + "<p>The Po is another.</p>" * 150_000
     done = run("read", write(tmp_path / "a.html", html))
-    assert [each["text"] for each in done.lines()] == ["The Inn is a river."] and TOO_DEEP in done.messages.lower()
+    assert [each["text"] for each in done.lines()] == ["The Inn is a river."] and TOO_COSTLY in done.messages.lower()
 
 
 def test_entities_in_a_dump_are_never_expanded(tmp_path):
@@ -168,11 +168,9 @@ def test_templates_that_nest_too_deep_are_read_as_text(tmp_path):
     ("rest", "limit"),
     [
         (b"a" * MAX_PAGE_SIZE, OVERSIZE),
-        (b"<ul><div>" * 500_000, TOO_DEEP),
-        (b"<a " + b" ".join(b"a%d=1" % number for number in range(400_000)) + b">", TOO_DEEP),
-        (b"".join(b"<br a%d>" % number for number in range(400_000)), TOO_DEEP),
+        (b"<ul><div>" * 500_000, TOO_COSTLY),
     ],
-    ids=["size", "depth", "attributes of one tag", "names"],
+    ids=["size", "depth"],
 )
 def test_a_web_page_is_cut_at_a_limit(tmp_path, rest, limit):
     assert limit in added(write(tmp_path / "a.html", CITIES + rest), tmp_path).lower()

@@ -9,7 +9,7 @@ from luchs_corpus.files import File
 from luchs_corpus.records import Record
 from luchs_corpus.shards import Batch, Shard
 from luchs_corpus.web.bundles import Bundle, bundles
-from luchs_corpus.web.nesting import TOO_DEEP, shallow_part
+from luchs_corpus.web.parsing_cost import TOO_COSTLY, affordable_part
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -29,9 +29,9 @@ class _PagesShard(Struct, frozen=True):
     def read(self) -> Batch:
         batch = Batch()
         for page in self.bundle.pages(batch.tally):
-            html = _first_tags(shallow_part(page.html))
+            html = _first_tags(affordable_part(page.html))
             if len(html) < len(page.html):
-                batch.tally.count(TOO_DEEP)
+                batch.tally.count(TOO_COSTLY)
             if record := _record(page.url, html):
                 batch.records.append(record)
             else:

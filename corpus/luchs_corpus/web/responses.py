@@ -1,19 +1,19 @@
 """A page as it was stored, and the way from its bytes to its HTML."""
 
-import zlib
-from collections.abc import Callable
+import re
 
-import brotli
 from msgspec import Struct
 from w3lib.encoding import html_to_unicode
 
 from luchs_corpus.problems import Unusable
+from luchs_corpus.web.unpacking import BROKEN, UNPACKERS, unpack_start
 
 MAX_PAGE_SIZE = 5 * 2**20
 """How much of a page is read: bytes when it is stored or unpacked, characters when it is harvested."""
 OVERSIZE = "pages cut at the size limit"
 
-_GZIP_MAGIC = b"\x1f\x8b"
+_CLOSING_TAG = re.compile("</(?:body|html)", re.IGNORECASE)
+_TAIL = 10_000
 _SNIFFED = 1024
 
 
@@ -33,16 +33,21 @@ class Response(Struct, frozen=True, gc=False):
     """Whether the archive says that it holds only the start."""
 
     def html(self) -> Html:
-        if not (unpack := _UNPACKERS.get(self.content_encoding)):
-            raise Unusable("a page in an unsupported compression", self.content_encoding)
-        try:
-            body = unpack(self.body)
-        except (zlib.error, brotli.error):
-            raise Unusable("a page with damaged compression") from None
+        body = self._unpacked()
         text = decode(body[:MAX_PAGE_SIZE], self.content_type)
         if "\0" in text[:_SNIFFED]:
             raise Unusable("a page that is not text")
         return Html(text, len(body) > MAX_PAGE_SIZE)
+
+    def _unpacked(self) -> bytes:
+        if self.content_encoding in ("", "identity"):
+            return self.body
+        if self.content_encoding not in UNPACKERS:
+            raise Unusable("a page in an unsupported compression", self.content_encoding)
+        try:
+            return unpack_start(self.body, self.content_encoding, MAX_PAGE_SIZE + 1)
+        except BROKEN:
+            raise Unusable("a page with damaged compression") from None
 
 
 def decode(body: bytes, content_type: str = "") -> str:
@@ -50,28 +55,6 @@ def decode(body: bytes, content_type: str = "") -> str:
     return html_to_unicode(content_type, body)[1]
 
 
-def _inflate(body: bytes, window_bits: int) -> bytes:
-    return zlib.decompressobj(window_bits).decompress(body, MAX_PAGE_SIZE + 1)
-
-
-def _gunzip(body: bytes) -> bytes:
-    """Some archivers unpack the body and keep the header."""
-    return _inflate(body, 16 + zlib.MAX_WBITS) if body.startswith(_GZIP_MAGIC) else body
-
-
-def _undeflate(body: bytes) -> bytes:
-    """Servers send it with and without zlib's wrapper."""
-    try:
-        return _inflate(body, zlib.MAX_WBITS)
-    except zlib.error:
-        return _inflate(body, -zlib.MAX_WBITS)
-
-
-_UNPACKERS: dict[str, Callable[[bytes], bytes]] = {
-    "": bytes,
-    "identity": bytes,
-    "gzip": _gunzip,
-    "x-gzip": _gunzip,
-    "deflate": _undeflate,
-    "br": lambda body: brotli.Decompressor().process(body, output_buffer_limit=MAX_PAGE_SIZE + 1),
-}
+def has_closing_tag(html: str) -> bool:
+    """Where no length is known, only this tells that a page is whole."""
+    return bool(_CLOSING_TAG.search(html[-_TAIL:]))

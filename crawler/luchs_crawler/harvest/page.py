@@ -7,9 +7,10 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from luchs_corpus.records import PhraseList
 from luchs_corpus.tally import Tally
-from luchs_corpus.web.nesting import TOO_DEEP, shallow_part
+from luchs_corpus.web.parsing_cost import TOO_COSTLY, affordable_part
 from luchs_corpus.web.responses import MAX_PAGE_SIZE, OVERSIZE
 from luchs_crawler.harvest import drops
+from luchs_crawler.harvest.headings import Headings
 from luchs_crawler.harvest.reading import read_block
 from luchs_crawler.harvest.regions import Regions
 from luchs_crawler.harvest.rules import items_fault, shape_fault
@@ -25,11 +26,12 @@ def harvest(html: str, url: str, tally: Tally, truncated: bool = False) -> list[
     part = _within_limits(html, tally)
     lists = []
     faults = []
+    headings = Headings()
     for block, fault in judged_blocks(part, truncated or len(part) < len(html)):
         if fault:
             faults.append(fault)
             continue
-        for heading, items in reversed(read_block(block)):
+        for heading, items in reversed(read_block(block, headings)):
             if fault := items_fault(heading, items):
                 faults.append(fault)
             else:
@@ -62,9 +64,9 @@ def _within_limits(html: str, tally: Tally) -> str:
     if len(html) > MAX_PAGE_SIZE:
         tally.count(OVERSIZE)
         html = html[:MAX_PAGE_SIZE]
-    part = shallow_part(html)
+    part = affordable_part(html)
     if len(part) < len(html):
-        tally.count(TOO_DEEP)
+        tally.count(TOO_COSTLY)
     return part
 
 

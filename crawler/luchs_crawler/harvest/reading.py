@@ -5,16 +5,16 @@ import re
 from selectolax.lexbor import LexborNode
 
 from luchs_corpus.grid import Cell, columns
-from luchs_crawler.harvest.headings import as_heading, heading_before
+from luchs_crawler.harvest.headings import Headings, as_heading
 from luchs_crawler.harvest.text import bare, lines_of, prepare, text_of
 
 _SPAN = re.compile(r"\s*(\d{1,4})")
 
 
-def read_block(block: LexborNode) -> list[tuple[str, list[str]]]:
+def read_block(block: LexborNode, headings: Headings) -> list[tuple[str, list[str]]]:
     prepare(block)
     found = _read_table(block) if block.tag == "table" else [_read_list(block)]
-    fallback = "" if all(heading for heading, _ in found) else heading_before(block)
+    fallback = headings.before(block) if any(len(items) > 1 and not heading for heading, items in found) else ""
     return [(heading or fallback, items) for heading, items in found]
 
 
@@ -26,10 +26,17 @@ def _read_list(block: LexborNode) -> tuple[str, list[str]]:
         if child.tag == "li":
             items.append(text_of(child))
         elif child.is_element_node and (wrapped := child.css("li")):
-            items += map(text_of, wrapped)
+            items += reversed(list(map(_taken_text, reversed(wrapped))))
         elif not items and not child.is_comment_node:
             caption += child.text()
     return as_heading(caption), bare(items)
+
+
+def _taken_text(item: LexborNode) -> str:
+    """The item leaves the page, so that one around it does not have its text again."""
+    text = text_of(item)
+    item.decompose(recursive=False)
+    return text
 
 
 def _read_table(table: LexborNode) -> list[tuple[str, list[str]]]:
@@ -53,8 +60,10 @@ def _promote_bold_row(rows: list[list[Cell[LexborNode]]]) -> None:
 def _is_bold(cell: Cell[LexborNode]) -> bool:
     if cell.is_header:
         return True
-    bold = "".join(node.text() for node in cell.content.css("b,strong"))
-    return "".join(cell.content.text().split()) in "".join(bold.split())
+    rest = cell.content.clone()
+    for bold in rest.css("b,strong"):
+        bold.decompose(recursive=False)
+    return not rest.text().strip()
 
 
 def _cells(row: LexborNode, in_head: bool) -> list[Cell[LexborNode]]:

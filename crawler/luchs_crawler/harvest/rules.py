@@ -46,7 +46,7 @@ def _list_fault(block: LexborNode) -> str | None:
 
 
 def _table_fault(table: LexborNode) -> str | None:
-    rows = table.css("tr")
+    rows = [row for part in table.iter() for row in part.iter() if row.tag == "tr"]
     if len(rows) < 2 or table.attrs.get("role") == "presentation" or table.css_first(_NOT_IN_DATA_TABLES):
         return drops.LAYOUT
     return drops.PROPERTIES if _holds_properties(rows) else None

@@ -1,11 +1,14 @@
 """An element's text as a reader sees it, without footnote marks."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 BREAK = "\x1e"
 """Parts lines. To `str.split` it is a space."""
+MAX_PHRASE_ELEMENTS = 40
+"""In a heading or a footnote mark. Without a bound, nested ones would each read all that is below them."""
 _BLOCKS = frozenset({"br", "hr", "p", "div", "dt", "dd", "li", "h1", "h2", "h3", "h4", "h5", "h6", "figcaption"})
 _UNSEEN = frozenset({"script", "style", "noscript", "svg", "select", "button", "textarea", "iframe", "rt", "rp"})
 _NOTABLE = ",".join(sorted({*_BLOCKS, *_UNSEEN, "sup", "[hidden]", "[style]"}))
@@ -42,7 +45,9 @@ def prepare(element: LexborNode) -> None:
 
 
 def seen_text(node: LexborNode) -> str:
-    """The text of a node that must stay as it is, since it may hold lists that are yet to be read."""
+    """The text of a small node that must stay as it is, since it may hold lists that are yet to be read."""
+    if not _is_small(node):
+        return ""
     if node.is_element_node and node.css_first("[hidden],[style],sup"):
         if is_hidden(node.attributes):
             return ""
@@ -87,14 +92,23 @@ def is_hidden(attributes: dict[str, str | None]) -> bool:
 
 def _is_footnote_mark(sup: LexborNode) -> bool:
     """A link or a mark, unlike the raised part of m², 1st or ¹⁴C."""
+    if not _is_small(sup):
+        return False
     is_link_label = sup.prev is None and (outer := sup.parent) is not None and outer.tag == "a"
     raised = sup.text().strip()
     if _RAISED_MARK.fullmatch(raised) or sup.css_first("a") or (is_link_label and sup.next is None):
         return True
     if not _MARK_OR_POWER.fullmatch(raised):
         return False
-    before = "" if (previous := sup.prev) is None else previous.text()[-4:]
-    after = "" if (following := sup.next) is None else following.text()[:1]
+    before, after = _neighbours_text(sup.prev)[-4:], _neighbours_text(sup.next)[:1]
     is_prefix = after.isupper() and not before[-1:].strip()
     is_ordinal = raised in ("e", "o") and before[-1:].isdigit()
     return not (is_prefix or is_ordinal or _BASE.search(before))
+
+
+def _neighbours_text(node: LexborNode | None) -> str:
+    return node.text() if node is not None and _is_small(node) else ""
+
+
+def _is_small(node: LexborNode) -> bool:
+    return node.is_text_node or next(islice(node.traverse(), MAX_PHRASE_ELEMENTS, None), None) is None

@@ -1,4 +1,4 @@
-"""Undoing a Content-Encoding. Scrapy would pass off the start of a broken stream as the whole page."""
+"""Undoing a Content-Encoding, up to a size. Scrapy would pass off the start of a broken stream as the whole page."""
 
 import zlib
 from collections.abc import Callable
@@ -7,9 +7,26 @@ from io import BytesIO
 
 import brotli
 
+from luchs_corpus.files import GZIP_MAGIC
+
 ACCEPTED = "gzip, deflate, br"
 BROKEN = (EOFError, BadGzipFile, zlib.error, brotli.error)
 """What an unpacker raises."""
+
+
+class _CutShort(EOFError):
+    def __init__(self, start: bytes) -> None:
+        self.start = start
+
+
+def unpack_start(body: bytes, encoding: str, most: int) -> bytes:
+    """What there is of a body that may be cut short, or unpacked already: some archivers keep gzip's header."""
+    if encoding.endswith("gzip") and not body.startswith(GZIP_MAGIC):
+        return body
+    try:
+        return UNPACKERS[encoding](body, most)
+    except _CutShort as cut:
+        return cut.start
 
 
 def _inflate(body: bytes, most: int, window_bits: int) -> tuple[bytes, bytes]:
@@ -17,14 +34,14 @@ def _inflate(body: bytes, most: int, window_bits: int) -> tuple[bytes, bytes]:
     stream = zlib.decompressobj(window_bits)
     content = stream.decompress(body, most)
     if len(content) < most and not stream.eof:
-        raise EOFError
+        raise _CutShort(content)
     return content, stream.unused_data
 
 
 def _gunzip(body: bytes, most: int) -> bytes:
     """Another member may follow the first, but so may a script's stray output, which GzipFile refuses."""
     content, rest = _inflate(body, most, 16 + zlib.MAX_WBITS)
-    return GzipFile(fileobj=BytesIO(body)).read(most) if rest.startswith(b"\x1f\x8b") else content
+    return GzipFile(fileobj=BytesIO(body)).read(most) if rest.startswith(GZIP_MAGIC) else content
 
 
 def _undeflate(body: bytes, most: int) -> bytes:
@@ -40,7 +57,7 @@ def _unbrotli(body: bytes, most: int) -> bytes:
     content: bytes = stream.process(body, output_buffer_limit=most)
     while len(content) < most and not stream.is_finished():
         if not (more := stream.process(b"", output_buffer_limit=most)):
-            raise EOFError
+            raise _CutShort(content)
         content += more
     return content
 
