@@ -1,4 +1,4 @@
-"""Pages whose cost would grow with the square of their size, each large enough that this would break the cap."""
+"""Pages that are built to cost far more than their size, harvested under a cap."""
 
 import pytest
 
@@ -51,18 +51,18 @@ COSTLY_TO_READ = {
 }
 
 
-def summary_of_adding(html, tmp_path):
+def summary_of_adding(html, tmp_path, seconds):
     path = write(tmp_path / "a.html", f"<meta charset=utf-8>{CITIES}{html}</table></ul></body>")
-    done = run("lists", "add", path, "--index", tmp_path / "index", seconds=6, megabytes=800)
+    done = run("lists", "add", path, "--index", tmp_path / "index", seconds=seconds, megabytes=800)
     assert done.status == 0, done.messages
     return done.messages.lower()
 
 
 @pytest.mark.parametrize("shape", COSTLY_TO_PARSE)
 def test_a_page_that_is_costly_to_parse_is_cut(tmp_path, shape):
-    assert TOO_COSTLY in summary_of_adding(COSTLY_TO_PARSE[shape], tmp_path)
+    assert TOO_COSTLY in summary_of_adding(COSTLY_TO_PARSE[shape], tmp_path, seconds=6)
 
 
 @pytest.mark.parametrize("shape", COSTLY_TO_READ)
 def test_no_text_is_read_again_and_again(tmp_path, shape):
-    assert "pages cut" not in summary_of_adding(COSTLY_TO_READ[shape], tmp_path)
+    assert "pages cut" not in summary_of_adding(COSTLY_TO_READ[shape], tmp_path, seconds=3)
