@@ -18,7 +18,6 @@ from msgspec import structs
 
 import luchs
 from luchs_corpus.arrays import ranges
-from luchs_extractor.decoding import Spans
 from luchs_extractor.documents import Documents
 from luchs_trainer.crfs import weights_of
 from luchs_trainer.cross_training import learn_by_fold
@@ -75,7 +74,7 @@ def matches_in(path, rng):
 def token_scores(extractor, test, keys):
     """F1, precision and recall, on the records that have a match."""
     tokens = test.documents.tokens
-    spans = Spans.joined(extractor.spans(tokens, keys, np.flatnonzero(np.isin(tokens.texts, test.owners))))
+    spans = extractor.spans_among(tokens, keys, np.flatnonzero(np.isin(tokens.texts, test.owners)))
     found, wanted = ranges(spans.starts, spans.ends), ranges(test.examples.starts, test.examples.ends)
     right = len(np.intersect1d(found, wanted))
     return 2 * right / (len(found) + len(wanted)), right / max(len(found), 1), right / len(wanted)

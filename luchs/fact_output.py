@@ -1,8 +1,7 @@
 """Facts in the shapes that other tools want: a row for each, a row for each document, or marked in their text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import chain, pairwise
 from pathlib import Path
@@ -10,12 +9,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from luchs.models import Model, Work
+from luchs.models import Model
 from luchs.output import BRIEF_FACT, Format, Output, separated
 from luchs_corpus.errors import SettingError, require_known
 from luchs_corpus.records import BETWEEN_VALUES, Record
-from luchs_corpus.tally import Tally
-from luchs_extractor.facts import Fact, by_document
+from luchs_extractor.facts import Fact
 
 HTML = "html"
 
@@ -44,12 +42,9 @@ class _Row(Struct, rename={"class_": "class"}):
 
 
 class _ByDocument(Output):
-    def encoding(self, work: Callable[[list[Record], Tally], Sequence[Any]]) -> Work[bytes]:
-        return partial(self._encode_documents, work)
-
-    def _encode_documents(self, work: Work[Sequence[Fact]], records: list[Record], tally: Tally) -> bytes:
-        rows: list[Any] = list(zip(records, by_document(work, records, tally), strict=True))
-        return self.encode(rows)
+    def encode_by_record(self, records: Sequence[Record], rows: Sequence[Sequence[Struct]]) -> bytes:
+        documents: list[Any] = list(zip(records, rows, strict=True))
+        return self.encode(documents)
 
 
 class _Wide(_ByDocument):

@@ -45,8 +45,7 @@ class Model:
         tally: Tally | None = None,
     ) -> Iterator[Fact]:
         """The facts in files, in dicts or in one `text`, as they are found. A document with no class is classified."""
-        work = self.extracting(assume_class, min_confidence)
-        return chain.from_iterable(self.apply(work, documents(inputs, text), reading, jobs, tally or Tally()))
+        return self._flat(self.extracting(assume_class, min_confidence), documents(inputs, text), reading, jobs, tally)
 
     def classify(
         self,
@@ -58,8 +57,7 @@ class Model:
         tally: Tally | None = None,
     ) -> Iterator[Classification]:
         """Each document's class, or None if no class fits."""
-        work = self.classifying()
-        return chain.from_iterable(self.apply(work, documents(inputs, text), reading, jobs, tally or Tally()))
+        return self._flat(self.classifying, documents(inputs, text), reading, jobs, tally)
 
     def classes(self) -> list[ClassSummary]:
         """Every class in the training records, with what was learnt of it or why nothing was."""
@@ -81,13 +79,13 @@ class Model:
         """With the columns that the model was trained on, for whatever `options` do not name."""
         return structs.replace(options, remembered=self.loaded.description.columns)
 
-    def extracting(self, assume_class: str | None, min_confidence: float | None) -> Work[list[Fact]]:
+    def extracting(self, assume_class: str | None, min_confidence: float | None) -> Work[list[list[Fact]]]:
         require_known("class", filter(None, [assume_class]), self.loaded.classes, "the model's extractors")
         check_confidence(min_confidence)
         return partial(self.loaded.extract, assume_class=assume_class, min_confidence=min_confidence)
 
-    def classifying(self) -> Work[list[Classification]]:
-        return self.loaded.classify
+    def classifying(self, records: list[Record], tally: Tally) -> list[list[Classification]]:
+        return [[each] for each in self.loaded.classify(records, tally)]
 
     def apply(
         self,
@@ -102,6 +100,16 @@ class Model:
         reading, sources = self.reading(structs.replace(reading, attributes=False)), Sources(inputs)
         shards = completed_shards(sources, reading, tally, jobs) if self.uses_ancestors else sources.shards(reading)
         return over_shards(work, shards, jobs, tally, progress)
+
+    def _flat(
+        self,
+        work: Work[list[list[Result]]],
+        inputs: Iterable[Input],
+        reading: ReadOptions,
+        jobs: int | None,
+        tally: Tally | None,
+    ) -> Iterator[Result]:
+        return chain.from_iterable(chain.from_iterable(self.apply(work, inputs, reading, jobs, tally or Tally())))
 
 
 def load(folder: str | Path) -> Model:

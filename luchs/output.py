@@ -34,6 +34,8 @@ _NOT_WRITTEN = {".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".gz", ".bz2", ".x
 _encode_lines = msgspec.json.Encoder().encode_lines
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+RowsByRecord = Callable[[list[Record], Tally], Sequence[Sequence[Struct]]]
+
 
 class Format(StrEnum):
     table = "table"
@@ -74,9 +76,10 @@ class Output:
         cells = [[getattr(row, name) for name in self.columns] for row in rows]
         return self._table(cells) if self.format == Format.table else separated(cells, self.format)
 
-    def encoding(
-        self, work: Callable[[list[Record], Tally], Sequence[Struct]]
-    ) -> Callable[[list[Record], Tally], bytes]:
+    def encode_by_record(self, records: Sequence[Record], rows: Sequence[Sequence[Struct]]) -> bytes:
+        return self.encode([row for of_record in rows for row in of_record])
+
+    def encoding(self, work: RowsByRecord) -> Callable[[list[Record], Tally], bytes]:
         return partial(_encoded, work, self)
 
     def write(self, rows: Iterable[Struct]) -> None:
@@ -137,10 +140,8 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def _encoded(
-    work: Callable[[list[Record], Tally], Sequence[Struct]], output: Output, records: list[Record], tally: Tally
-) -> bytes:
-    return output.encode(work(records, tally))
+def _encoded(work: RowsByRecord, output: Output, records: list[Record], tally: Tally) -> bytes:
+    return output.encode_by_record(records, work(records, tally))
 
 
 def _spreadsheet_cell(cell: object) -> object:

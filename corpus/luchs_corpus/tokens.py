@@ -55,7 +55,13 @@ class Tokens(NamedTuple):
     def select(self, sentences: Ints) -> "Tokens":
         positions = self.positions(sentences)
         bounds = bounds_of(self.bounds[sentences + 1] - self.bounds[sentences])
-        return Tokens._make([bounds, self.texts[sentences], *(column[positions] for column in self[2:])])
+        return Tokens._make([bounds, self.texts[sentences], *(column.take(positions) for column in self[2:])])
+
+    def part(self, first: int, end: int) -> "Tokens":
+        """A run of sentences, without copying their tokens."""
+        bounds = self.bounds[first : end + 1]
+        positions = slice(bounds[0], bounds[-1])
+        return Tokens._make([bounds - bounds[0], self.texts[first:end], *(column[positions] for column in self[2:])])
 
     def text_of_each(self) -> Ints:
         return np.repeat(self.texts, np.diff(self.bounds))

@@ -7,8 +7,10 @@ from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from luchs_corpus import english
-from luchs_corpus.arrays import Flags, Floats, Ints, Keys, bounds_of
+from luchs_corpus.arrays import Flags, Floats, Ints, Keys
 from luchs_corpus.characters import DIGIT, LOWER, PUNCTUATION, UPPER
+from luchs_corpus.kernels import kernel
+from luchs_corpus.tokens import mix
 from luchs_extractor.decoding import Spans
 from luchs_extractor.documents import MONTH, Documents, among
 from luchs_extractor.grouping import Groups, combined
@@ -70,9 +72,7 @@ def candidates_of(documents: Documents, spans: Spans, usual_length: int, hopeles
 
     view = _View(documents, spans.starts[rows], spans.ends[rows])
     measures = np.array([np.log(totals[rows]), np.log(counts[rows]), *view.measures()], np.float32).T
-    clues = np.array(
-        [combined(clue, np.full(len(rows), kind)) for kind, clue in enumerate([values[rows], *view.clues()])], np.uint32
-    )
+    clues = _signed(np.array([values[rows], *view.clues()], np.uint64))
     return Candidates(
         owners[rows],
         spans.attributes[rows],
@@ -81,7 +81,7 @@ def candidates_of(documents: Documents, spans: Spans, usual_length: int, hopeles
         values[rows],
         spans.probabilities[rows],
         fading[rows],
-        np.ascontiguousarray(clues.T),
+        clues,
         measures,
     )
 
@@ -156,12 +156,36 @@ class _View:
             np.log1p(Groups(self.documents.document_of_token, tokens.words).ordinals[ends - 1]),
         ]
 
-    def _at(self, column: NDArray[np.unsignedinteger], positions: Ints) -> NDArray[np.unsignedinteger]:
+    def _at(self, column: NDArray[np.unsignedinteger], positions: Ints) -> Keys:
         """Zero outside the span's sentence."""
-        return column.take(positions, mode="clip") * (
-            (positions >= self.sentence_starts) & (positions < self.sentence_ends)
-        )
+        return _within(column.astype(np.uint64, copy=False), positions, self.sentence_starts, self.sentence_ends)
 
     def _count(self, flags: Flags) -> Ints:
-        running = bounds_of(flags)
-        return running[self.ends] - running[self.starts]
+        return _counts(flags, self.starts, self.ends)
+
+
+@kernel()
+def _within(column: Keys, positions: Ints, starts: Ints, ends: Ints) -> Keys:
+    values = np.empty(len(positions), np.uint64)
+    for row, position in enumerate(positions):
+        values[row] = column[position] if starts[row] <= position < ends[row] else np.uint64(0)
+    return values
+
+
+@kernel()
+def _counts(flags: Flags, starts: Ints, ends: Ints) -> Ints:
+    counts = np.zeros(len(starts), np.int64)
+    for row in range(len(starts)):
+        for token in range(starts[row], ends[row]):
+            counts[row] += flags[token]
+    return counts
+
+
+@kernel()
+def _signed(clues: Keys) -> NDArray[np.uint32]:
+    """From a row for each kind of clue to a row for each span, with the kinds kept apart."""
+    signed = np.empty((clues.shape[1], len(clues)), np.uint32)
+    for row in range(len(signed)):
+        for kind in range(len(clues)):
+            signed[row, kind] = mix(mix(np.uint64(0), clues[kind, row]), np.uint64(kind))
+    return signed

@@ -1,6 +1,6 @@
 """Linear-chain inference for all of a class's attributes in one pass.
 
-Arrays end in an axis of attributes, so that each step runs over all of them in vector registers.
+Arrays end in an axis of attributes, so that each step runs over several of them in vector registers.
 """
 
 from collections.abc import Iterable
@@ -10,16 +10,22 @@ import numpy as np
 
 from luchs_corpus.arrays import Bytes, Flags, Floats, Ints
 from luchs_corpus.kernels import kernel
+from luchs_extractor.lanes import LANES, Lanes, load, padded, spread, store
 
 LABELS = "OBI"
 OUTSIDE, BEGIN, INSIDE = range(3)
 """A span starts at BEGIN, or at an INSIDE that follows OUTSIDE, and goes on while INSIDE."""
 
+OPENS_AT_BEGIN, OPENS_INSIDE, ON_FROM_BEGIN, ON_FROM_INSIDE = range(4)
+"""A token's chances: that a span starts there, with either label; and that one takes it in, after either label."""
+
 LONGEST_SPAN = 40
-# Odds beyond e to this power change no probability, and their products would overflow.
-_CERTAIN = 200.0
+# Odds beyond e to this power change no probability, and would overflow in single precision.
+_CERTAIN = np.float32(80)
 _NO_SPAN = (0.0, 0.0, 0.0, 0.0)
 """Begins a kernel's list, since Numba cannot make an array of an empty one."""
+_Trio = tuple[Lanes, Lanes, Lanes]
+"""One for each label."""
 
 
 class Spans(NamedTuple):
@@ -43,21 +49,26 @@ class Lattice:
 
     def __init__(self, bounds: Ints, scores: Floats, transitions: Floats) -> None:
         self.bounds, self.scores, self.transitions = bounds, scores, transitions
-        self.steps = np.exp(np.clip(transitions, -_CERTAIN, _CERTAIN))
-        self.ahead = np.clip(scores, -_CERTAIN, _CERTAIN, dtype=np.float64)
-        _look_ahead(bounds, np.exp(self.ahead, out=self.ahead), self.steps)
-        self.marginals = _marginals(bounds, self.ahead, self.steps)
+        self.attributes = transitions.shape[2]
+        self.chances = _chances(bounds, _odds(scores), _odds(transitions).astype(np.float64))
+        """By token, kind of chance and attribute."""
 
     def best_labels(self) -> Bytes:
-        return _viterbi(self.bounds, self.scores.astype(np.float64), self.transitions)
+        return _viterbi(self.bounds, self.scores[:, :, : self.attributes].astype(np.float64, "C"), self.transitions)
 
     def best_spans(self) -> Spans:
         """The spans of the most probable label sequences."""
-        return _as_spans(_labelled_spans(self.bounds, self.marginals, self.ahead, self.steps, self.best_labels()))
+        return _as_spans(_labelled_spans(self.bounds, self.chances, self.best_labels()))
 
     def likely_spans(self, floor: float) -> Spans:
         """Every span with at least this probability; they may overlap."""
-        return _as_spans(_likely_spans(self.bounds, self.marginals, self.ahead, self.steps, floor))
+        return _as_spans(_likely_spans(self.bounds, self.chances, self.attributes, floor))
+
+
+def _odds(scores: Floats) -> Floats:
+    odds = _clipped(padded(scores).astype(np.float32, copy=False))
+    np.exp(odds, out=odds)
+    return odds
 
 
 def _as_spans(found: Floats) -> Spans:
@@ -66,103 +77,94 @@ def _as_spans(found: Floats) -> Spans:
     return Spans._make([*columns[:3].astype(np.int64, order="C"), columns[3].clip(0, 1)])
 
 
-@kernel(inline="always")
-def _onward(ahead: Floats, steps: Floats, token: int, label: int, attribute: int) -> float:
-    """The weight of all ways to label the sentence from this token on, after `label`."""
-    weight: float = (
-        steps[label, OUTSIDE, attribute] * ahead[token, OUTSIDE, attribute]
-        + steps[label, BEGIN, attribute] * ahead[token, BEGIN, attribute]
-        + steps[label, INSIDE, attribute] * ahead[token, INSIDE, attribute]
-    )
-    return weight
+@kernel()
+def _clipped(scores: Floats) -> Floats:
+    """Several times as fast as `np.clip`."""
+    return np.minimum(np.maximum(scores.ravel(), -_CERTAIN), _CERTAIN).reshape(scores.shape)
 
 
-@kernel(error_model="numpy")
-def _look_ahead(bounds: Ints, ahead: Floats, steps: Floats) -> None:
-    """The backward pass: each label's own weight becomes its share of the weight of the rest of the sentence."""
+@kernel()
+def _chances(bounds: Ints, odds: Floats, steps: Floats) -> Floats:
+    """The forward-backward algorithm, for a sentence and a few attributes at a time."""
+    chances = np.empty((len(odds), 4, odds.shape[2]), np.float32)
+    ahead, one = np.empty((len(odds), 3, LANES)), spread(1)
     for sentence in range(len(bounds) - 1):
-        last = bounds[sentence + 1] - 1
-        for token in range(last, bounds[sentence] - 1, -1):
-            for attribute in range(ahead.shape[2]):
-                outside, begin, inside = (
-                    ahead[token, 0, attribute],
-                    ahead[token, 1, attribute],
-                    ahead[token, 2, attribute],
-                )
-                if token < last:
-                    outside *= _onward(ahead, steps, token + 1, OUTSIDE, attribute)
-                    begin *= _onward(ahead, steps, token + 1, BEGIN, attribute)
-                    inside *= _onward(ahead, steps, token + 1, INSIDE, attribute)
-                scale = 1 / (outside + begin + inside)
-                ahead[token, OUTSIDE, attribute] = outside * scale
-                ahead[token, BEGIN, attribute] = begin * scale
-                ahead[token, INSIDE, attribute] = inside * scale
+        first, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
+        for lane in range(0, odds.shape[2], LANES):
+            from_outside, from_begin, from_inside = _trio(steps, 0, lane), _trio(steps, 1, lane), _trio(steps, 2, lane)
 
-
-@kernel(error_model="numpy")
-def _marginals(bounds: Ints, ahead: Floats, steps: Floats) -> Floats:
-    marginals = ahead.copy()
-    for sentence in range(len(bounds) - 1):
-        for token in range(bounds[sentence] + 1, bounds[sentence + 1]):
-            for attribute in range(ahead.shape[2]):
-                outside = marginals[token - 1, OUTSIDE, attribute] / _onward(ahead, steps, token, OUTSIDE, attribute)
-                begin = marginals[token - 1, BEGIN, attribute] / _onward(ahead, steps, token, BEGIN, attribute)
-                inside = marginals[token - 1, INSIDE, attribute] / _onward(ahead, steps, token, INSIDE, attribute)
+            # Backwards: each label's share of the weight of all ways to label the rest of the sentence.
+            onward = one, one, one
+            for at in range(length - 1, -1, -1):
+                shares = _shares(_trio(odds, first + at, lane), onward)
                 for label in range(3):
-                    marginals[token, label, attribute] *= (
-                        outside * steps[OUTSIDE, label, attribute]
-                        + begin * steps[BEGIN, label, attribute]
-                        + inside * steps[INSIDE, label, attribute]
-                    )
-    return marginals
+                    store(ahead, (at, label, 0), shares[label])
+                onward = _dot(from_outside, shares), _dot(from_begin, shares), _dot(from_inside, shares)
+
+            # Forwards: each label's probability, from those of the token before.
+            here = _trio(ahead, 0, 0)
+            _store_all(chances, first, lane, (here[BEGIN], here[INSIDE], spread(0), spread(0)))
+            for at in range(1, length):
+                before, shares = here, _trio(ahead, at, 0)
+                outside = _shares(from_outside, shares)
+                begin, inside = _shares(from_begin, shares), _shares(from_inside, shares)
+                here = (
+                    _dot(before, (outside[OUTSIDE], begin[OUTSIDE], inside[OUTSIDE])),
+                    _dot(before, (outside[BEGIN], begin[BEGIN], inside[BEGIN])),
+                    _dot(before, (outside[INSIDE], begin[INSIDE], inside[INSIDE])),
+                )
+                opens_inside = before[OUTSIDE] * outside[INSIDE]
+                _store_all(chances, first + at, lane, (here[BEGIN], opens_inside, begin[INSIDE], inside[INSIDE]))
+    return chances
 
 
-@kernel(inline="always", error_model="numpy")
-def _goes_inside(ahead: Floats, steps: Floats, token: int, after: int, attribute: int) -> float:
-    """The probability that a token is INSIDE, given the label before it."""
-    weight: float = steps[after, INSIDE, attribute] * ahead[token, INSIDE, attribute]
-    return weight / _onward(ahead, steps, token, after, attribute)
+@kernel()
+def _trio(array: Floats, row: int, lane: int) -> _Trio:
+    return load(array, (row, OUTSIDE, lane)), load(array, (row, BEGIN, lane)), load(array, (row, INSIDE, lane))
 
 
-@kernel(inline="always", error_model="numpy")
-def _opened(
-    marginals: Floats, ahead: Floats, steps: Floats, token: int, is_first: bool, attribute: int
-) -> tuple[float, float]:
-    """The probabilities that a span starts at the token with BEGIN, and with INSIDE."""
-    inside = marginals[token, INSIDE, attribute]
-    if not is_first:
-        inside = marginals[token - 1, OUTSIDE, attribute] * _goes_inside(ahead, steps, token, OUTSIDE, attribute)
-    return marginals[token, BEGIN, attribute], inside
+@kernel()
+def _store_all(array: Floats, row: int, lane: int, values: tuple[Lanes, ...]) -> None:
+    for place, value in enumerate(values):
+        store(array, (row, place, lane), value)
 
 
-@kernel(inline="always", error_model="numpy")
-def _going_on(begin: float, inside: float, ahead: Floats, steps: Floats, token: int, attribute: int) -> float:
-    """The probability that a span which has got this far takes in the token too."""
-    further = inside * _goes_inside(ahead, steps, token, INSIDE, attribute)
-    if begin:
-        further += begin * _goes_inside(ahead, steps, token, BEGIN, attribute)
+@kernel()
+def _dot(left: _Trio, right: _Trio) -> Lanes:
+    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2]
+
+
+@kernel()
+def _shares(left: _Trio, right: _Trio) -> _Trio:
+    """The three products, scaled to a sum of one."""
+    scale = spread(1) / _dot(left, right)
+    return left[0] * right[0] * scale, left[1] * right[1] * scale, left[2] * right[2] * scale
+
+
+@kernel(inline="always")
+def _going_on(begin: float, inside: float, chances: Floats, token: int, attribute: int) -> float:
+    """The probability that a span which has got this far, with either label, takes in the token too."""
+    further: float = (
+        begin * chances[token, ON_FROM_BEGIN, attribute] + inside * chances[token, ON_FROM_INSIDE, attribute]
+    )
     return further
 
 
-@kernel(error_model="numpy")
-def _likely_spans(bounds: Ints, marginals: Floats, ahead: Floats, steps: Floats, floor: float) -> Floats:
+@kernel()
+def _likely_spans(bounds: Ints, chances: Floats, attributes: int, floor: float) -> Floats:
     found = [_NO_SPAN]
     for sentence in range(len(bounds) - 1):
-        first, stop = bounds[sentence], bounds[sentence + 1]
-        for start in range(first, stop):
-            for attribute in range(marginals.shape[2]):
-                if marginals[start, OUTSIDE, attribute] > 1 - floor:
-                    continue
-                begin, inside = _opened(marginals, ahead, steps, start, start == first, attribute)
-                for end in range(start + 1, min(start + LONGEST_SPAN, stop) + 1):
-                    further = 0.0
-                    if end < stop:
-                        further = _going_on(begin, inside, ahead, steps, end, attribute)
+        stop = bounds[sentence + 1]
+        for start in range(bounds[sentence], stop):
+            for attribute in range(attributes):
+                begin = np.float64(chances[start, OPENS_AT_BEGIN, attribute])
+                inside = np.float64(chances[start, OPENS_INSIDE, attribute])
+                end = start + 1
+                while begin + inside >= floor and end - start <= LONGEST_SPAN:
+                    further = _going_on(begin, inside, chances, end, attribute) if end < stop else 0.0
                     if begin + inside - further >= floor:
                         found.append((float(attribute), float(start), float(end), begin + inside - further))
-                    if further < floor:
-                        break
-                    begin, inside = 0.0, further
+                    begin, inside, end = 0.0, further, end + 1
     return np.array(found)[1:]
 
 
@@ -198,19 +200,20 @@ def _best_of(outside: float, begin: float, inside: float) -> tuple[int, float]:
     return OUTSIDE if outside == top else BEGIN if begin == top else INSIDE, top
 
 
-@kernel(error_model="numpy")
-def _labelled_spans(bounds: Ints, marginals: Floats, ahead: Floats, steps: Floats, labels: Bytes) -> Floats:
+@kernel()
+def _labelled_spans(bounds: Ints, chances: Floats, labels: Bytes) -> Floats:
     found = [_NO_SPAN]
     for sentence in range(len(bounds) - 1):
-        first, stop = bounds[sentence], bounds[sentence + 1]
+        stop = bounds[sentence + 1]
         for attribute in range(labels.shape[1]):
-            end = first
+            end = bounds[sentence]
             while end < stop:
                 start, end = end, end + 1
                 if labels[start, attribute] != OUTSIDE:
-                    begin, inside = _opened(marginals, ahead, steps, start, start == first, attribute)
+                    begin = np.float64(chances[start, OPENS_AT_BEGIN, attribute])
+                    inside = np.float64(chances[start, OPENS_INSIDE, attribute])
                     while end < stop:
-                        further = _going_on(begin, inside, ahead, steps, end, attribute)
+                        further = _going_on(begin, inside, chances, end, attribute)
                         if labels[end, attribute] != INSIDE:
                             inside -= further
                             break

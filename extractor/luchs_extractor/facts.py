@@ -1,7 +1,6 @@
 """From spans of tokens to facts: one for each distinct value, at its best mention."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter, itemgetter
 
@@ -9,8 +8,6 @@ import numpy as np
 from msgspec import Struct
 
 from luchs_corpus.characters import PUNCTUATION
-from luchs_corpus.records import Record
-from luchs_corpus.tally import Tally
 from luchs_extractor.decoding import Spans
 from luchs_extractor.documents import Documents
 from luchs_extractor.extractors import Extractors
@@ -78,20 +75,4 @@ def facts_of(
                     confidence=confidence,
                 )
         facts[document] = sorted(best.values(), key=attrgetter("start", "attribute"))
-    return facts
-
-
-def by_document(
-    extract: Callable[[list[Record], Tally], Sequence[Fact]], records: Sequence[Record], tally: Tally
-) -> list[list[Fact]]:
-    """Each record's facts. Ids may repeat, so records that share one are extracted from in separate rounds."""
-    rounds: dict[int, dict[str, int]] = defaultdict(dict)
-    seen: Counter[str] = Counter()
-    for place, record in enumerate(records):
-        rounds[seen[record.id]][record.id] = place
-        seen[record.id] += 1
-    facts: list[list[Fact]] = [[] for _ in records]
-    for places in rounds.values():
-        for fact in extract([records[place] for place in places.values()], tally):
-            facts[places[fact.id]].append(fact)
     return facts

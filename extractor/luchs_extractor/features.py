@@ -165,7 +165,7 @@ class Featuriser:
         return keys
 
     def features(self, bounds: Ints, key_numbers: Ints) -> Ints:
-        """A row of distinct feature numbers for each token, with ABSENT in the gaps."""
+        """A column of distinct feature numbers for each token, with ABSENT in the gaps."""
         return _features(bounds, key_numbers, self.slots, self.stride)
 
     def name(self, documents: Documents, trait: int, place: int, token: int) -> str:
@@ -190,17 +190,19 @@ def _salt(keys: Keys) -> None:
 
 @kernel()
 def _features(bounds: Ints, key_numbers: Ints, slots: Ints, stride: int) -> Ints:
-    features = np.full((key_numbers.shape[1], len(slots)), ABSENT, np.int32)
-    for sentence in range(len(bounds) - 1):
-        start, end = bounds[sentence], bounds[sentence + 1]
-        for slot in range(len(slots)):
-            trait, place, offset, earlier = slots[slot, 0], slots[slot, 1], slots[slot, 2], slots[slot, 3]
-            for token in range(max(start, start - offset), min(end, end - offset)):
-                number = key_numbers[trait, token + offset]
-                feature = ABSENT if number == ABSENT else number * stride + place
-                # Features are Boolean: a word that a window holds twice counts once.
-                for back in range(1, earlier + 1):
-                    if features[token, slot - back] == feature:
-                        feature = ABSENT
-                features[token, slot] = feature
+    features = np.empty((len(slots), key_numbers.shape[1]), np.int32)
+    for slot in range(len(slots)):
+        trait, place, offset, earlier = slots[slot, 0], slots[slot, 1], slots[slot, 2], slots[slot, 3]
+        row = features[slot]
+        seeing, seen = row[max(-offset, 0) :], key_numbers[trait, max(offset, 0) :]
+        for at in range(min(len(seeing), len(seen))):
+            seeing[at] = ABSENT if seen[at] == ABSENT else seen[at] * stride + place
+        for sentence in range(len(bounds) - 1 if offset else 0):
+            start, end = bounds[sentence], bounds[sentence + 1]
+            for outside in range(min(abs(offset), end - start)):
+                row[start + outside if offset < 0 else end - 1 - outside] = ABSENT
+        # Features are Boolean: a word that a window holds twice counts once.
+        for other in features[slot - earlier : slot]:
+            for token in range(len(row)):
+                row[token] = ABSENT if row[token] == other[token] else row[token]
     return features

@@ -18,7 +18,8 @@ from luchs_extractor.tables import KeyTable
 # The part of a CRF's log-odds that the first opinion starts from.
 CRF_SHARE = 0.4
 LEAST_CONFIDENCE = 0.01
-ROWS_IN_CACHE = 512
+# BLAS shares larger products out among threads, which is several times slower when the other cores are busy too.
+ROWS_IN_A_PRODUCT, PRODUCTS_IN_CACHE = 16, 32
 PRECEDENTS = 16
 # A late mention loses much against an earlier rival, and a little even with none.
 FADING_ALONE, FADING_BY_RIVAL = 1.5, 6.0
@@ -50,13 +51,17 @@ class Network(Struct):
     bias: float
 
     def log_odds(self, inputs: Floats) -> Floats:
-        log_odds = self.direct * inputs[:, 0].astype(np.float64) + self.bias
-        for first in range(0, len(inputs), ROWS_IN_CACHE):
-            rows = slice(first, first + ROWS_IN_CACHE)
-            hidden = np.clip(inputs[rows], self.lows, self.highs) @ self.hidden
-            hidden += self.hidden_biases
-            log_odds[rows] += np.maximum(hidden, 0, out=hidden) @ self.output
-        return log_odds
+        known = np.minimum(np.maximum(inputs, self.lows), self.highs)
+        stacks = np.resize(known, (-(-len(known) // ROWS_IN_A_PRODUCT), ROWS_IN_A_PRODUCT, known.shape[1]))
+        outputs = np.empty(stacks.shape[:2])
+        for first in range(0, len(stacks), PRODUCTS_IN_CACHE):
+            hidden = stacks[first : first + PRODUCTS_IN_CACHE] @ self.hidden
+            outputs[first : first + PRODUCTS_IN_CACHE] = (
+                np.maximum(hidden, -self.hidden_biases, out=hidden) @ self.output
+            )
+        # max(x + b, 0) is max(x, -b) + b, which spares a pass.
+        bias = self.bias + float(self.hidden_biases @ self.output)
+        return self.direct * inputs[:, 0].astype(np.float64) + outputs.ravel()[: len(inputs)] + bias
 
 
 class Judge(Struct):
@@ -114,7 +119,7 @@ def network_inputs(candidates: Candidates, opinions: Floats, memory: Memory, kin
     for_value = Groups(candidates.documents, candidates.values)
     total, other_attribute = for_attribute.sum(chances), for_value.max_of_others(chances)
     around, within, across, _ = _overlaps(candidates, chances)
-    proposed, right = memory.history[memory.values.find(value_keys(candidates, kin))].transpose(2, 0, 1)
+    proposed, right = memory.history.take(memory.values.find(value_keys(candidates, kin)), axis=0).transpose(2, 0, 1)
     columns = [
         opinions,
         chances,
@@ -172,13 +177,13 @@ def slot_of_clue(clue: np.uint32, kin: np.uint64, size: int) -> np.uint64:
     return ((np.uint64(clue) ^ kin) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(36)) & np.uint64(size - 1)
 
 
-@kernel()
+@kernel(fastmath={"reassoc"})
 def _sum_weights(weights: Floats, clues: NDArray[np.uint32], kin: Keys) -> Floats:
     sums = np.empty(len(clues))
     for row in range(len(clues)):
-        total = 0.0
+        total = np.float32(0)
         for key in kin[row]:
-            for clue in clues[row]:
-                total += weights[slot_of_clue(clue, key, len(weights))]
+            for clue in range(clues.shape[1]):
+                total += weights[slot_of_clue(clues[row, clue], key, len(weights))]
         sums[row] = total
     return sums

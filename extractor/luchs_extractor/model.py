@@ -68,7 +68,8 @@ class LoadedModel(StoredModel):
         tally: Tally,
         assume_class: str | None = None,
         min_confidence: float | None = None,
-    ) -> list[Fact]:
+    ) -> list[list[Fact]]:
+        """Each record's facts."""
         documents = Documents(records).parse(self.parser)
         classes = self._classes_of(documents, assume_class)
         for record, class_ in zip(records, classes, strict=True):
@@ -80,12 +81,12 @@ class LoadedModel(StoredModel):
         order = np.array([number for _, number in members], np.int64)
         sizes = np.diff(documents.tokens.bounds[documents.first_sentences])[order]
         widths = [len(self.extractors(class_).attributes) + ATTRIBUTES_WORTH_OF_FEATURES for class_, _ in members]
-        by_document: dict[int, list[Fact]] = {}
+        facts: list[list[Fact]] = [[] for _ in records]
         for block in blocks(sizes * np.array(widths, np.int64), CELLS_AT_ONCE):
             found = self._facts(documents.select(order[block]), [each for each, _ in members[block]], min_confidence)
-            by_document |= zip(order[block].tolist(), found, strict=True)
-        facts = [fact for number in sorted(by_document) for fact in by_document[number]]
-        tally.count("facts", len(facts))
+            for number, of_document in zip(order[block].tolist(), found, strict=True):
+                facts[number] = of_document
+        tally.count("facts", sum(map(len, facts)))
         return facts
 
     def _facts(self, documents: Documents, classes: list[str], min_confidence: float | None) -> list[list[Fact]]:
@@ -95,7 +96,7 @@ class LoadedModel(StoredModel):
         spans = Spans.joined(
             spans
             for class_, (first, end) in zip(sizes, edges, strict=True)
-            for spans in self.extractors(class_).spans(documents.tokens, keys, np.arange(first, end), UNLIKELY)
+            for spans in self.extractors(class_).spans(documents.tokens, keys, slice(first, end), UNLIKELY)
         )
         if self.description.judged and len(spans.starts):
             spans = self._judged(documents, spans, classes, min_confidence is None)

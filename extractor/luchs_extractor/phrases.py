@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from luchs_corpus.arrays import Bytes, Ints, Keys, bounds_of, ranges
+from luchs_corpus.arrays import Bytes, Ints, Keys
 from luchs_corpus.characters import PUNCTUATION
 from luchs_corpus.kernels import kernel
 from luchs_corpus.tokens import Tokens, mix, tokenise_phrases
@@ -39,8 +39,7 @@ def key_phrases(phrases: Sequence[str]) -> KeyedPhrases:
 
 def keys_of_spans(tokens: Tokens, of_tokens: Keys, starts: Ints, ends: Ints) -> Keys:
     """With `tokens.words`, the key that each span has as a phrase."""
-    positions, bounds = ranges(starts, ends), bounds_of(ends - starts)
-    return _running_keys(bounds, of_tokens[positions], tokens.kinds[positions])[bounds[1:] - 1]
+    return _span_keys(starts, ends, of_tokens, tokens.kinds)
 
 
 def find_mentions(tokens: Tokens, beginnings: KeyTable) -> Mentions:
@@ -49,15 +48,27 @@ def find_mentions(tokens: Tokens, beginnings: KeyTable) -> Mentions:
     return Mentions(*found.reshape(-1, 3).T.copy())
 
 
+@kernel(inline="always")
+def _with_token(key: np.uint64, word: np.uint64, kind: int) -> np.uint64:
+    return key if kind == PUNCTUATION else mix(key, word)
+
+
 @kernel()
 def _running_keys(bounds: Ints, words: Keys, kinds: Bytes) -> Keys:
     keys = np.empty_like(words)
     for phrase in range(len(bounds) - 1):
         key = np.uint64(0)
         for token in range(bounds[phrase], bounds[phrase + 1]):
-            if kinds[token] != PUNCTUATION:
-                key = mix(key, words[token])
-            keys[token] = key
+            keys[token] = key = _with_token(key, words[token], kinds[token])
+    return keys
+
+
+@kernel()
+def _span_keys(starts: Ints, ends: Ints, words: Keys, kinds: Bytes) -> Keys:
+    keys = np.zeros(len(starts), np.uint64)
+    for span in range(len(starts)):
+        for token in range(starts[span], ends[span]):
+            keys[span] = _with_token(keys[span], words[token], kinds[token])
     return keys
 
 

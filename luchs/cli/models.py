@@ -1,23 +1,17 @@
 """The commands that apply a model."""
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
-
-from msgspec import Struct
 
 import luchs
 from luchs.cli import options
 from luchs.cli.options import option
 from luchs.cli.queueing import as_files, is_queued, print_file, run_queued
 from luchs.cli.terminal import reporting
-from luchs.output import Format, Output, read_rows
-from luchs_corpus.records import Record
+from luchs.output import Format, Output, RowsByRecord, read_rows
 from luchs_corpus.shards import ReadOptions
-from luchs_corpus.tally import Tally
 
 _FACT_FORMATS = "|".join([*Format, "html"])
-_Work = Callable[[list[Record], Tally], Sequence[Struct]]
 
 
 @options.reads
@@ -35,7 +29,7 @@ def classify(
     Example: luchs classify examples/unseen.jsonl --model my-model
     """
     loaded = luchs.load(model)
-    _apply(loaded, loaded.classifying(), Output(luchs.Classification, format, output), locals())
+    _apply(loaded, loaded.classifying, Output(luchs.Classification, format, output), locals())
 
 
 @options.reads
@@ -89,7 +83,7 @@ def _extract_on_workers(results: Output, given: dict[str, Any]) -> None:
     run_queued(request, given, None if results.file else show)
 
 
-def _apply(model: "luchs.Model", work: _Work, results: Output, given: dict[str, Any]) -> None:
+def _apply(model: "luchs.Model", work: RowsByRecord, results: Output, given: dict[str, Any]) -> None:
     from luchs.models import documents
 
     inputs = documents(given["inputs"] or None, given["text"])

@@ -15,7 +15,7 @@ def named_features(recipe, text, token, title=""):
     keys = features.keys(documents)
     numbers = np.where(keys == 0, ABSENT, np.unique(keys, return_inverse=True)[1].reshape(keys.shape)).astype(np.int32)
     names = []
-    for feature in features.features(documents.tokens.bounds, numbers)[token]:
+    for feature in features.features(documents.tokens.bounds, numbers)[:, token]:
         if feature != ABSENT:
             number, place = divmod(feature, features.stride)
             trait, holder = np.argwhere(numbers == number)[0]

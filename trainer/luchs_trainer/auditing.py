@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from functools import partial
 
 from msgspec import structs
 
@@ -11,7 +10,7 @@ from luchs_corpus.records import Record
 from luchs_corpus.tally import Tally
 from luchs_extractor import inspection
 from luchs_extractor.documents import Documents
-from luchs_extractor.facts import Fact, by_document
+from luchs_extractor.facts import Fact
 from luchs_extractor.model import LoadedModel
 from luchs_trainer.agreement import form_of, forms_of
 from luchs_trainer.matching import Match, as_quantity, match_values, plain
@@ -44,7 +43,7 @@ class Audit:
     def __call__(self, records: Sequence[Record], tally: Tally) -> list[list[Finding]]:
         """For each record, the surest first."""
         labels = match_values(Documents(records))
-        by_place = by_document(partial(self._model.extract, min_confidence=0), records, extracted := Tally())
+        by_place = self._model.extract(records, extracted := Tally(), min_confidence=0)
         tally.add(structs.replace(extracted, counts={}))
         findings = [list(self._findings(*each)) for each in zip(records, by_place, labels, strict=True)]
         for kind, name in ((Kind.blank, "values for blanks"), (Kind.contradicted, "values contradicted")):

@@ -60,7 +60,7 @@ class Fitter:
             fits.append(weights_of(trainer.fit(fold)))
             extractor = stack([self.crf(examples, by_fold[fold], fits[-1])], self.settings.recipe, self.settings.parser)
             sentences = np.flatnonzero((self.folds[tokens.texts] == fold) & (tokens.texts < judged))
-            proposed += extractor.spans(tokens, self.token_keys, sentences)
+            proposed.append(extractor.spans_among(tokens, self.token_keys, sentences))
         weights = mean_of(fits) if fits else weights_of(trainer.fit())
         details = AttributeDetails(
             self._shown_sentences(examples),
@@ -85,7 +85,7 @@ class Fitter:
     def features(self, positions: Ints, bounds: Ints, marks: Bytes) -> Ints:
         bits = np.unpackbits(marks[:, :, None], axis=2, count=MARK_BITS, bitorder="little").reshape(len(marks), -1)
         of_marks = np.where(bits, self.first_mark + np.arange(bits.shape[1], dtype=np.int32), ABSENT)
-        return np.hstack([self.featuriser.features(bounds, self.key_numbers.take(positions, axis=1)), of_marks])
+        return np.hstack([self.featuriser.features(bounds, self.key_numbers.take(positions, axis=1)).T, of_marks])
 
     def crf(self, examples: Examples, learnt: Learnt, weights: Weights) -> Crf:
         is_mark = weights.features >= self.first_mark

@@ -112,15 +112,12 @@ class Trial:
         if self.predict_class:
             classes = self._classify(records)
             evidence.classified.update(class_ == each.class_ for class_, each in zip(classes, records, strict=True))
-        # Ids may repeat, so places stand in for them.
-        documents = [
-            structs.replace(_blind(records[place]), id=str(place), class_=class_)
-            for place, class_ in enumerate(classes)
-            if class_ in self.model.classes
-        ]
+        places = [place for place, class_ in enumerate(classes) if class_ in self.model.classes]
+        documents = [structs.replace(_blind(records[place]), class_=classes[place]) for place in places]
         facts: list[FactsByAttribute] = [defaultdict(list) for _ in records]
-        for fact in self.model.extract(documents, Tally(), min_confidence=0) if documents else ():
-            facts[int(fact.id)][fact.attribute].append(fact)
+        for place, found in zip(places, self.model.extract(documents, Tally(), min_confidence=0), strict=True):
+            for fact in found:
+                facts[place][fact.attribute].append(fact)
         return facts
 
     def _confident(self, proposed: FactsByAttribute) -> FactsByAttribute:
