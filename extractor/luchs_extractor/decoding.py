@@ -53,6 +53,10 @@ class Lattice:
         self.chances = _chances(bounds, _odds(scores), _odds(transitions).astype(np.float64))
         """By token, kind of chance and attribute."""
 
+    def marginals(self) -> Floats:
+        """The probability of each token's labels."""
+        return _marginals(self.chances, self.attributes)
+
     def best_labels(self) -> Bytes:
         return _viterbi(self.bounds, self.scores[:, :, : self.attributes].astype(np.float64, "C"), self.transitions)
 
@@ -142,12 +146,29 @@ def _shares(left: _Trio, right: _Trio) -> _Trio:
 
 
 @kernel(inline="always")
+def _opening(chances: Floats, token: int, attribute: int) -> tuple[float, float]:
+    return np.float64(chances[token, OPENS_AT_BEGIN, attribute]), np.float64(chances[token, OPENS_INSIDE, attribute])
+
+
+@kernel(inline="always")
 def _going_on(begin: float, inside: float, chances: Floats, token: int, attribute: int) -> float:
     """The probability that a span which has got this far, with either label, takes in the token too."""
-    further: float = (
-        begin * chances[token, ON_FROM_BEGIN, attribute] + inside * chances[token, ON_FROM_INSIDE, attribute]
-    )
+    after_begin, after_inside = chances[token, ON_FROM_BEGIN, attribute], chances[token, ON_FROM_INSIDE, attribute]
+    further: float = begin * after_begin + inside * after_inside
     return further
+
+
+@kernel()
+def _marginals(chances: Floats, attributes: int) -> Floats:
+    marginals = np.empty((len(chances), 3, attributes))
+    for attribute in range(attributes):
+        begin = inside = 0.0
+        for token in range(len(chances)):
+            further = _going_on(begin, inside, chances, token, attribute)
+            begin, inside = _opening(chances, token, attribute)
+            inside += further
+            marginals[token, :, attribute] = max(1 - begin - inside, 0), begin, inside
+    return marginals
 
 
 @kernel()
@@ -157,8 +178,7 @@ def _likely_spans(bounds: Ints, chances: Floats, attributes: int, floor: float) 
         stop = bounds[sentence + 1]
         for start in range(bounds[sentence], stop):
             for attribute in range(attributes):
-                begin = np.float64(chances[start, OPENS_AT_BEGIN, attribute])
-                inside = np.float64(chances[start, OPENS_INSIDE, attribute])
+                begin, inside = _opening(chances, start, attribute)
                 end = start + 1
                 while begin + inside >= floor and end - start <= LONGEST_SPAN:
                     further = _going_on(begin, inside, chances, end, attribute) if end < stop else 0.0
@@ -210,8 +230,7 @@ def _labelled_spans(bounds: Ints, chances: Floats, labels: Bytes) -> Floats:
             while end < stop:
                 start, end = end, end + 1
                 if labels[start, attribute] != OUTSIDE:
-                    begin = np.float64(chances[start, OPENS_AT_BEGIN, attribute])
-                    inside = np.float64(chances[start, OPENS_INSIDE, attribute])
+                    begin, inside = _opening(chances, start, attribute)
                     while end < stop:
                         further = _going_on(begin, inside, chances, end, attribute)
                         if labels[end, attribute] != INSIDE:

@@ -1,11 +1,11 @@
 """From spans of tokens to facts: one for each distinct value, at its best mention."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter, itemgetter
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from luchs_corpus.characters import PUNCTUATION
 from luchs_extractor.decoding import Spans
@@ -28,6 +28,20 @@ class Fact(Struct, kw_only=True, gc=False, omit_defaults=True, rename={"class_":
     end: int
     sentence: str
     confidence: float
+
+
+class _Facts(list[Fact]):
+    """Between processes these go as MessagePack, which takes a sixth of pickle's time."""
+
+    def __reduce__(self) -> tuple[Callable[[bytes], list[Fact]], tuple[bytes]]:
+        return _decoded, (msgpack.encode(self),)
+
+
+_DECODER = msgpack.Decoder(list[Fact])
+
+
+def _decoded(encoded: bytes) -> list[Fact]:
+    return _DECODER.decode(encoded)
 
 
 def facts_of(
@@ -74,5 +88,5 @@ def facts_of(
                     sentence=record.text[min(start, sentence_start) : max(end, sentence_end)],
                     confidence=confidence,
                 )
-        facts[document] = sorted(best.values(), key=attrgetter("start", "attribute"))
+        facts[document] = _Facts(sorted(best.values(), key=attrgetter("start", "attribute")))
     return facts

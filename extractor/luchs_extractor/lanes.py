@@ -20,6 +20,7 @@ Lanes = Any
 """Exists only inside a kernel, in double precision."""
 
 _numba: Any = extending
+_code: Any = cgutils
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
 
@@ -78,9 +79,9 @@ def spread(typing: Any, number: Any) -> Any:
 def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, index_kinds = signature.args[:2]
     array = context.make_array(kind)(context, builder, arguments[0])
-    parts = zip(cgutils.unpack_tuple(builder, arguments[1]), index_kinds, strict=True)
+    parts = zip(_code.unpack_tuple(builder, arguments[1]), index_kinds, strict=True)
     index = [context.cast(builder, part, part_kind, types.intp) for part, part_kind in parts]
-    first = cgutils.get_item_pointer(context, builder, kind, array, index)
+    first = _code.get_item_pointer(context, builder, kind, array, index)
     return builder.bitcast(first, ir.VectorType(context.get_data_type(kind.dtype), LANES).as_pointer())
 
 

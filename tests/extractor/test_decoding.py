@@ -43,6 +43,6 @@ def test_huge_weights_leave_probabilities_finite():
     scores = np.random.default_rng(0).choice([-5000.0, 0, 5000], (300, 3, 4))
     scores[:, OUTSIDE] = 0
     lattice = Lattice(np.array([0, 300]), scores, np.random.default_rng(1).choice([-1000.0, 1000], (3, 3, 4)))
-    assert ((lattice.chances >= 0) & (lattice.chances <= 1)).all()
+    np.testing.assert_allclose(lattice.marginals().sum(axis=1), 1, atol=1e-5)
     probabilities = lattice.best_spans().probabilities
     assert len(probabilities) and all((probabilities >= 0) & (probabilities <= 1))

@@ -16,15 +16,6 @@ from luchs_trainer.stacking import stack
 from samples import EXAMPLES
 
 
-def label_probabilities(chances):
-    begin = inside = 0
-    rows = []
-    for opens_at_begin, opens_inside, on_from_begin, on_from_inside in chances:
-        begin, inside = opens_at_begin, opens_inside + begin * on_from_begin + inside * on_from_inside
-        rows.append([1 - begin - inside, begin, inside])
-    return rows
-
-
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_labels_and_marginals_equal_crfsuites(recipe, sample_index):
     mountains = [each for each in luchs.read(EXAMPLES / "records.jsonl") if each.class_ == "mountain"]
@@ -49,7 +40,7 @@ def test_labels_and_marginals_equal_crfsuites(recipe, sample_index):
             ]
         assert len(set(labels)) > 1
         assert [LABELS[label] for label in lattice.best_labels()[:, attribute]] == labels
-        np.testing.assert_allclose(label_probabilities(lattice.chances[:, :, attribute]), marginals, atol=1e-5)
+        np.testing.assert_allclose(lattice.marginals()[:, :, attribute], marginals, atol=1e-5)
 
 
 def test_sentences_with_no_value_are_refused():

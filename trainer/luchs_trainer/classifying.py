@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 from msgspec import Struct
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.svm import LinearSVC
@@ -23,6 +23,9 @@ from luchs_trainer.folds import FOLDS, folds_of
 OTHER = -1
 """The label of a document of none of the classes."""
 ENOUGH_HELD_OUT = 1500
+# How many other documents a class is set against in each round. All would cost classes times documents.
+LEAST_RIVALS, RIVALS_PER_MEMBER = 1500, 10
+ROUNDS = 2
 LEAST_WEIGHT = 0.002
 BLANK_WEIGHT = 100.0
 # How many documents are expected to be of a class that training never saw, for each one of a class that it did.
@@ -106,23 +109,38 @@ def fit_boundaries(vectors: Vectors, classes: range) -> Boundaries:
 
 
 def _fit(matrix: csr_array, labels: Ints, classes: range, recipe: str) -> tuple[Floats, Floats]:
-    # A blank page is firmly of no class. So a class must be earned by words, even one that has no rival.
-    # One of no weight for each class keeps every class known, whatever the fold holds.
-    blanks = np.array([OTHER, *classes])
-    importance = np.concatenate([np.ones(len(labels)), np.where(blanks == OTHER, BLANK_WEIGHT, 1e-9)])
+    """Each class is set against the documents most like it, and then also against those that its fit let in."""
+    members = np.array(classes)[:, None] == labels
     sizes = np.bincount(labels[labels != OTHER], minlength=classes.stop) + 1
-    matrix = vstack([matrix, csr_array((len(blanks), matrix.shape[1]))], format="csr")
-    labels = np.concatenate([np.where(np.isin(labels, classes), labels, OTHER), blanks])
+    weights, intercepts = (csr_array(members) @ matrix).toarray(), np.zeros(len(classes))
+    taught = members.copy()
+    for round_ in range(ROUNDS):
+        scores = weights @ matrix.T
+        for row, label in enumerate(classes):
+            if round_ and taught[row].all():
+                continue
+            others = np.flatnonzero(~taught[row])
+            rivals = max(LEAST_RIVALS, RIVALS_PER_MEMBER * sizes[label])
+            taught[row, others[np.argsort(-scores[row, others], kind="stable")[:rivals]]] = True
+            rows, balance = np.flatnonzero(taught[row]), sizes.mean() / sizes[label]
+            weights[row], intercepts[row] = _separate(matrix[rows], members[row, rows], balance, recipe)
+    return weights, intercepts
+
+
+def _separate(matrix: csr_array, members: Flags, balance: float, recipe: str) -> tuple[Floats, float]:
+    # A blank page is firmly of no class. So a class must be earned by words, even one that has no rival.
+    # A member of no weight keeps the class known, whatever the fold holds.
+    matrix.resize(len(members) + 2, matrix.shape[1])
+    importance = np.concatenate([np.ones(len(members)), [BLANK_WEIGHT, 1e-9]])
     if recipe == "paper":
         learner = SGDClassifier(
             loss="perceptron", penalty=None, learning_rate="constant", eta0=1, average=True, max_iter=10, tol=None
         )
     else:
-        balance = {label: sizes.mean() / sizes[label] for label in classes}
-        learner = LinearSVC(class_weight=balance, dual=True, tol=0.1)
+        learner = LinearSVC(class_weight={True: balance}, dual=True, tol=0.1)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        learner.set_params(random_state=0).fit(matrix, labels, sample_weight=importance)
-    return learner.coef_[-len(classes) :], learner.intercept_[-len(classes) :]
+        learner.set_params(random_state=0).fit(matrix, np.append(members, [False, True]), sample_weight=importance)
+    return learner.coef_[0], learner.intercept_[0]
 
 
 def assemble(classes: list[str], vectors: Vectors, boundaries: Sequence[Boundaries]) -> Classifier:

@@ -40,7 +40,7 @@ def drafts_by_best_subjects(parses: Sequence[Parse], crf: RelationCrf) -> Iterat
     """Each object takes its likeliest subject, and both grow into whole phrases."""
     sentences = [chunks_of(parse, whole=True) for parse in parses]
     pairs = pairs_of(sentences, next_to_a_verb=True)
-    marginals, bounds = crf.lattice(sentences, pairs).marginals[..., 0], pairs.bounds
+    marginals, bounds = crf.lattice(sentences, pairs).marginals()[..., 0], pairs.bounds
     probabilities = 1 - marginals[bounds[1:] - 1, OUTSIDE]
     likely = np.flatnonzero(probabilities >= LEAST_PROBABILITY)
     likely = likely[np.lexsort((probabilities[likely], pairs.objects[likely], pairs.sentences[likely]))]
