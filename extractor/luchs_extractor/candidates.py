@@ -22,7 +22,7 @@ MOST_IN_A_LIST = 100
 LIKELY = 0.2
 # A span with this little of its best rival's probability teaches the judge something, but hardly ever is a fact.
 HOPELESS = 0.01
-UNLIKELY = 0.001
+UNLIKELY = 0.003
 """So does one with this little probability at all."""
 
 

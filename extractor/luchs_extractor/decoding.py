@@ -10,7 +10,7 @@ import numpy as np
 
 from luchs_corpus.arrays import Bytes, Flags, Floats, Ints
 from luchs_corpus.kernels import kernel
-from luchs_extractor.lanes import LANES, Lanes, load, padded, spread, store
+from luchs_extractor.lanes import LANES, Lanes, clamp, load, padded, spread, store
 
 LABELS = "OBI"
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -20,8 +20,8 @@ OPENS_AT_BEGIN, OPENS_INSIDE, ON_FROM_BEGIN, ON_FROM_INSIDE = range(4)
 """A token's chances: that a span starts there, with either label; and that one takes it in, after either label."""
 
 LONGEST_SPAN = 40
-# Odds beyond e to this power change no probability, and would overflow in single precision.
-_CERTAIN = np.float32(80)
+# Longer odds change no probability, and single precision cannot hold them.
+_CERTAIN = 1e35
 _NO_SPAN = (0.0, 0.0, 0.0, 0.0)
 """Begins a kernel's list, since Numba cannot make an array of an empty one."""
 _Trio = tuple[Lanes, Lanes, Lanes]
@@ -50,7 +50,9 @@ class Lattice:
     def __init__(self, bounds: Ints, scores: Floats, transitions: Floats) -> None:
         self.bounds, self.scores, self.transitions = bounds, scores, transitions
         self.attributes = transitions.shape[2]
-        self.chances = _chances(bounds, _odds(scores), _odds(transitions).astype(np.float64))
+        with np.errstate(over="ignore"):
+            odds, steps = (np.exp(padded(each), dtype=np.float32) for each in (scores, transitions))
+        self.chances = _chances(bounds, odds, steps)
         """By token, kind of chance and attribute."""
 
     def marginals(self) -> Floats:
@@ -69,22 +71,10 @@ class Lattice:
         return _as_spans(_likely_spans(self.bounds, self.chances, self.attributes, floor))
 
 
-def _odds(scores: Floats) -> Floats:
-    odds = _clipped(padded(scores).astype(np.float32, copy=False))
-    np.exp(odds, out=odds)
-    return odds
-
-
 def _as_spans(found: Floats) -> Spans:
     """From rows of attribute, start, end and probability."""
     columns = found.T
     return Spans._make([*columns[:3].astype(np.int64, order="C"), columns[3].clip(0, 1)])
-
-
-@kernel()
-def _clipped(scores: Floats) -> Floats:
-    """Several times as fast as `np.clip`."""
-    return np.minimum(np.maximum(scores.ravel(), -_CERTAIN), _CERTAIN).reshape(scores.shape)
 
 
 @kernel()
@@ -95,12 +85,12 @@ def _chances(bounds: Ints, odds: Floats, steps: Floats) -> Floats:
     for sentence in range(len(bounds) - 1):
         first, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
         for lane in range(0, odds.shape[2], LANES):
-            from_outside, from_begin, from_inside = _trio(steps, 0, lane), _trio(steps, 1, lane), _trio(steps, 2, lane)
+            from_outside, from_begin, from_inside = _odds(steps, 0, lane), _odds(steps, 1, lane), _odds(steps, 2, lane)
 
             # Backwards: each label's share of the weight of all ways to label the rest of the sentence.
             onward = one, one, one
             for at in range(length - 1, -1, -1):
-                shares = _shares(_trio(odds, first + at, lane), onward)
+                shares = _shares(_odds(odds, first + at, lane), onward)
                 for label in range(3):
                     store(ahead, (at, label, 0), shares[label])
                 onward = _dot(from_outside, shares), _dot(from_begin, shares), _dot(from_inside, shares)
@@ -125,6 +115,12 @@ def _chances(bounds: Ints, odds: Floats, steps: Floats) -> Floats:
 @kernel()
 def _trio(array: Floats, row: int, lane: int) -> _Trio:
     return load(array, (row, OUTSIDE, lane)), load(array, (row, BEGIN, lane)), load(array, (row, INSIDE, lane))
+
+
+@kernel()
+def _odds(array: Floats, row: int, lane: int) -> _Trio:
+    (outside, begin, inside), low, high = _trio(array, row, lane), spread(1 / _CERTAIN), spread(_CERTAIN)
+    return clamp(outside, low, high), clamp(begin, low, high), clamp(inside, low, high)
 
 
 @kernel()

@@ -51,17 +51,17 @@ class Network(Struct):
     bias: float
 
     def log_odds(self, inputs: Floats) -> Floats:
-        known = np.minimum(np.maximum(inputs, self.lows), self.highs)
-        stacks = np.resize(known, (-(-len(known) // ROWS_IN_A_PRODUCT), ROWS_IN_A_PRODUCT, known.shape[1]))
+        rows, width = inputs.shape
+        stacks = np.zeros((-(-rows // ROWS_IN_A_PRODUCT), ROWS_IN_A_PRODUCT, width), np.float32)
+        stacks.reshape(-1, width)[:rows] = inputs
         outputs = np.empty(stacks.shape[:2])
         for first in range(0, len(stacks), PRODUCTS_IN_CACHE):
-            hidden = stacks[first : first + PRODUCTS_IN_CACHE] @ self.hidden
-            outputs[first : first + PRODUCTS_IN_CACHE] = (
-                np.maximum(hidden, -self.hidden_biases, out=hidden) @ self.output
-            )
+            some = slice(first, first + PRODUCTS_IN_CACHE)
+            hidden = np.minimum(np.maximum(stacks[some], self.lows), self.highs) @ self.hidden
+            outputs[some] = np.maximum(hidden, -self.hidden_biases, out=hidden) @ self.output
         # max(x + b, 0) is max(x, -b) + b, which spares a pass.
         bias = self.bias + float(self.hidden_biases @ self.output)
-        return self.direct * inputs[:, 0].astype(np.float64) + outputs.ravel()[: len(inputs)] + bias
+        return self.direct * inputs[:, 0].astype(np.float64) + outputs.ravel()[:rows] + bias
 
 
 class Judge(Struct):

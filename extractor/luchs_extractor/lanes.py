@@ -76,6 +76,16 @@ def spread(typing: Any, number: Any) -> Any:
     return _LANES(types.float64), generate
 
 
+@_intrinsic
+def clamp(typing: Any, lanes: Any, low: Any, high: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes, low, high = arguments
+        lanes = builder.select(builder.fcmp_ordered(">", lanes, low), lanes, low)
+        return builder.select(builder.fcmp_ordered("<", lanes, high), lanes, high)
+
+    return _LANES(lanes, low, high), generate
+
+
 def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, index_kinds = signature.args[:2]
     array = context.make_array(kind)(context, builder, arguments[0])

@@ -24,7 +24,7 @@ from luchs_extractor.judge import Judge
 from luchs_extractor.storage import StoredModel
 
 # Tokens times attributes: so few that their arrays stay in the processor's cache.
-CELLS_AT_ONCE = 1_000_000
+CELLS_AT_ONCE = 2_000_000
 ATTRIBUTES_WORTH_OF_FEATURES = 8
 
 

@@ -1,10 +1,14 @@
+from itertools import pairwise
+
 import numpy as np
+import pytest
 
 from luchs import Record
+from luchs_corpus.arrays import bounds_of
 from luchs_corpus.tokens import tokenise
 from luchs_extractor.document_features import KIND_BITS, document_features
 from luchs_extractor.documents import Documents
-from luchs_extractor.features import featuriser
+from luchs_extractor.features import TEMPLATES, featuriser
 from luchs_extractor.lexicons import BEGINS, ENDS, Gaussian, Lexicon, Marker
 from luchs_extractor.phrases import key_phrases
 from luchs_extractor.tables import ABSENT
@@ -34,6 +38,16 @@ def test_the_papers_features_are_boolean_and_stay_in_the_sentence():
         "within 5 words before '.'",
         "word 'rome'",
     ]
+
+
+@pytest.mark.parametrize("recipe", TEMPLATES)
+def test_a_sentence_has_the_same_features_whatever_stands_beside_it(recipe):
+    rng, features = np.random.default_rng(0), featuriser(recipe)
+    for _ in range(50):
+        bounds = bounds_of(rng.integers(1, 8, rng.integers(1, 5)))
+        numbers = rng.integers(ABSENT, 4, (len(features.traits), bounds[-1]), np.int32)
+        alone = [features.features(np.array([0, b - a]), numbers[:, a:b].copy()) for a, b in pairwise(bounds)]
+        assert np.array_equal(features.features(bounds, numbers), np.hstack(alone))
 
 
 def test_the_default_features_know_dates_brackets_and_the_title():

@@ -6,6 +6,7 @@ import pytest
 import luchs
 from luchs_extractor.decoding import LABELS
 from luchs_extractor.documents import Documents
+from luchs_extractor.lanes import LANES
 from luchs_extractor.lexicons import Marker
 from luchs_trainer.crfs import CrfTrainer, sequences, weights_of
 from luchs_trainer.cross_training import learn_by_fold
@@ -28,6 +29,8 @@ def test_labels_and_marginals_equal_crfsuites(recipe, sample_index):
         crfs.append(fitter.crf(examples, by_fold[-1], weights_of(taggers[-1])))
     assert {type(source).__name__ for crf in crfs for source in crf.sources} == {"Lexicon", "Gaussian"}
 
+    crfs, taggers = crfs * 5, taggers * 5
+    assert len(crfs) > LANES and len(crfs) % LANES
     lattice = stack(crfs, recipe).lattice(tokens, fitter.featuriser.keys(documents))
     for attribute, (crf, tagger) in enumerate(zip(crfs, taggers, strict=True)):
         features = fitter.features(np.arange(len(tokens.words)), tokens.bounds, Marker.of(crf.sources).mark(tokens))
