@@ -14,7 +14,7 @@ from luchs_corpus.phrases import phrase_key
 from luchs_corpus.records import PhraseList
 from luchs_indexer.ballot import Ballot, best_first, places_in
 from luchs_indexer.queries import DEFAULT_TIERS, Expansion, Query, RankedPhrase
-from luchs_indexer.similarity import Similar, contenders, most_similar, rounded, similar_lists
+from luchs_indexer.similarity import Similar, contenders, most_similar, most_similar_unordered, rounded, similar_lists
 from luchs_indexer.store import Store
 from luchs_indexer.tiers import tier_sizes
 from luchs_indexer.voting import support, vote
@@ -106,19 +106,19 @@ def variant_key(spelling: str) -> str:
 
 def _tiers(store: Store, similar: Similar, total: int, phrases: Ints) -> list[int | None]:
     sizes = tier_sizes(total, DEFAULT_TIERS)
-    lists = most_similar(store, similar, sizes[-1]).lists
-    if len(lists) <= MOST_LISTS_READ:
-        return _first_tiers(store, lists, sizes, phrases)
+    if sizes[-1] <= MOST_LISTS_READ:
+        return _first_tiers(store, similar, sizes, phrases)
     # The phrases that the other tiers lack are the rarer ones, whose postings are shorter than the last tier's lists.
-    tiers = _first_tiers(store, lists, sizes[:-1], phrases)
+    tiers = _first_tiers(store, similar, sizes[:-1], phrases)
+    lists = most_similar_unordered(store, similar, sizes[-1])
     lacking = [place for place, tier in enumerate(tiers) if tier is None]
     for place in compress(lacking, store.holders_among(phrases[lacking], lists).lengths()):
         tiers[place] = len(sizes) - 1
     return tiers
 
 
-def _first_tiers(store: Store, lists: Ints, sizes: list[int], phrases: Ints) -> list[int | None]:
-    held = store.phrases(lists[: sizes[-1]])
+def _first_tiers(store: Store, similar: Similar, sizes: list[int], phrases: Ints) -> list[int | None]:
+    held = store.phrases(most_similar(store, similar, sizes[-1]).lists)
     places = places_in(phrases, held.values)
     found = (places >= 0).nonzero()[0]
     firsts = np.full(len(phrases), len(held.values))

@@ -76,6 +76,13 @@ def most_similar(store: Store, similar: Similar, number: int) -> Similar:
     return Similar(lists[:number], cosines[:number], unknown)
 
 
+def most_similar_unordered(store: Store, similar: Similar, number: int) -> Ints:
+    """The lists of `most_similar`, for which only the ties at the edge need breaking."""
+    edge = np.partition(similar.cosines, -number)[-number]
+    above, tied = similar.lists[similar.cosines > edge], similar.lists[similar.cosines == edge]
+    return np.concatenate([above, tied[store.hashes(tied).argsort()[: number - len(above)]]])
+
+
 def _distinct_keys(key_of: dict[str, str]) -> list[str]:
     return sorted(set(key_of.values()))
 
