@@ -45,7 +45,7 @@ def main():
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
     resource_tracker.ensure_running()  # now, or it would count towards the first row's memory
     with TemporaryDirectory() as home, Inputs(options.data.resolve(), options.work.resolve()) as inputs:
-        os.environ.update(LUCHS_HOME=home, OPENBLAS_NUM_THREADS="1")
+        os.environ["LUCHS_HOME"] = home
         rows = [row for feature in features for row in rows_of(feature, inputs, options.scale)]
     print(*report.lines(rows), "", *musts.lines(rows), sep="\n")
 

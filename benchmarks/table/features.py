@@ -8,6 +8,7 @@ from table.interfaces import Baseline, Command, Http, HttpJob, Interface, Python
 
 LARGE_INDEX = 500_000
 """In lists."""
+STATED_VALUES = 10_000
 
 
 @dataclass
@@ -43,7 +44,13 @@ def with_large_index(make, *more):
 
 
 def with_many_attributes(inputs, size):
-    """The texts stay the same as the model grows."""
+    """Each text states all the attributes, and together they stay as long as the model grows."""
+    texts = inputs.texts_of("attributes", size, STATED_VALUES // size)
+    return {"input": texts, "model": inputs.model_of("attributes", size)}
+
+
+def with_unstated_attributes(inputs, size):
+    """The texts stay the same, so all further attributes are looked for in vain."""
     return {"input": inputs.texts_of("attributes", 50, 200), "model": inputs.model_of("attributes", size)}
 
 
@@ -124,6 +131,7 @@ FEATURES = [
     PREDICTED,
     Feature("extract, one document", "kB", [1_000, 10_000], with_both_models("long_document"), [PLAIN, *EXTRACT]),
     Feature("extract, one class", "attributes", [50, 500], with_many_attributes, EXTRACT[:2], least=10),
+    Feature("extract, unstated", "attributes", [50, 500], with_unstated_attributes, EXTRACT[:2], least=10),
     Feature("extract, many classes", "classes", [150, 1_500], with_many_classes, EXTRACT[:2]),
     Feature("evaluate", "records", [10, 200, 2_000], with_model("records"), with_a_model(calls.evaluate, "evaluate")),
     Feature("audit", "records", [10, 200, 2_000], with_model("records"), with_a_model(calls.audit, "audit")),

@@ -9,10 +9,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from luchs_corpus.arrays import Flags, Floats, Ints, Keys, sigmoid
+from luchs_corpus.arrays import Floats, Keys, sigmoid
 from luchs_corpus.kernels import kernel
 from luchs_extractor.candidates import Candidates
 from luchs_extractor.grouping import Groups, combined
+from luchs_extractor.rivals import rivalry, unbeaten
 from luchs_extractor.tables import KeyTable
 
 # The part of a CRF's log-odds that the first opinion starts from.
@@ -118,7 +119,7 @@ def network_inputs(candidates: Candidates, opinions: Floats, memory: Memory, kin
     for_attribute = Groups(candidates.documents, candidates.attributes)
     for_value = Groups(candidates.documents, candidates.values)
     total, other_attribute = for_attribute.sum(chances), for_value.max_of_others(chances)
-    around, within, across, _ = _overlaps(candidates, chances)
+    around, within, across, _, just_before, just_after, earlier = rivalry(candidates, chances)
     proposed, right = memory.history.take(memory.values.find(value_keys(candidates, kin)), axis=0).transpose(2, 0, 1)
     columns = [
         opinions,
@@ -133,6 +134,9 @@ def network_inputs(candidates: Candidates, opinions: Floats, memory: Memory, kin
         within,
         across,
         chances / (chances + around + within + across),
+        just_before,
+        just_after,
+        np.minimum(earlier, 3),
         other_attribute,
         chances / np.maximum(chances, other_attribute),
         np.minimum(for_value.sum(chances) - chances, 3),
@@ -143,33 +147,9 @@ def network_inputs(candidates: Candidates, opinions: Floats, memory: Memory, kin
     return np.hstack([np.array(columns, np.float32).T, candidates.measures, habits[candidates.attributes]])
 
 
-def unbeaten(candidates: Candidates, confidences: Floats) -> Flags:
-    return _overlaps(candidates, confidences)[3, :] < 1
-
-
 def _log_odds(probabilities: Floats) -> Floats:
     probabilities = np.clip(probabilities, 1e-4, 1 - 1e-4)
     return np.log(probabilities / (1 - probabilities))
-
-
-def _overlaps(candidates: Candidates, chances: Floats) -> Floats:
-    order = np.argsort(candidates.attributes << 40 | candidates.starts, kind="stable")
-    return _sum_overlaps(order, candidates.attributes, candidates.starts, candidates.ends, chances)
-
-
-@kernel()
-def _sum_overlaps(order: Ints, attributes: Ints, starts: Ints, ends: Ints, chances: Floats) -> Floats:
-    """For each span: the chances of its attribute's spans around, within and across it; and how many beat it."""
-    sums = np.zeros((4, len(order)))
-    for at, left in enumerate(order):
-        for right in order[at + 1 :]:
-            if attributes[right] != attributes[left] or starts[right] >= ends[left]:
-                break
-            holds_right, holds_left = ends[right] <= ends[left], starts[right] == starts[left]
-            sums[1 if holds_right else 0 if holds_left else 2, left] += chances[right]
-            sums[0 if holds_right else 1 if holds_left else 2, right] += chances[left]
-            sums[3, right if chances[left] >= chances[right] else left] += 1
-    return sums
 
 
 @kernel(inline="always")

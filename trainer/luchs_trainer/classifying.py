@@ -24,8 +24,8 @@ OTHER = -1
 """The label of a document of none of the classes."""
 ENOUGH_HELD_OUT = 1500
 # How many other documents a class is set against in each round. All would cost classes times documents.
-LEAST_RIVALS, RIVALS_PER_MEMBER = 1500, 10
-ROUNDS = 2
+LEAST_RIVALS, RIVALS_PER_MEMBER = 1000, 6
+ROUNDS = 3
 LEAST_WEIGHT = 0.002
 BLANK_WEIGHT = 100.0
 # How many documents are expected to be of a class that training never saw, for each one of a class that it did.
@@ -109,7 +109,7 @@ def fit_boundaries(vectors: Vectors, classes: range) -> Boundaries:
 
 
 def _fit(matrix: csr_array, labels: Ints, classes: range, recipe: str) -> tuple[Floats, Floats]:
-    """Each class is set against the documents most like it, and then also against those that its fit let in."""
+    """Each class is set against the documents most like it, and then also against those that its fits let in."""
     members = np.array(classes)[:, None] == labels
     sizes = np.bincount(labels[labels != OTHER], minlength=classes.stop) + 1
     weights, intercepts = (csr_array(members) @ matrix).toarray(), np.zeros(len(classes))

@@ -22,17 +22,17 @@ from luchs_extractor.judge import (
     prior,
     slot_of_clue,
     tempered,
-    unbeaten,
     value_keys,
 )
 from luchs_extractor.reports import AttributeSummary
+from luchs_extractor.rivals import unbeaten
 from luchs_extractor.tables import KeyTable
 from luchs_trainer.folds import FOLDS
 from luchs_trainer.network import fit_network
 from luchs_trainer.proposals import Proposals
 
 # AdaGrad's step for a clue's three weights: the attribute's own, its name's and everyone's.
-STEPS = np.array([0.05, 0.035, 0.0175])
+STEPS = np.array([0.035, 0.035, 0.0175])
 PASSES = 3
 MOST_WEIGHTS = 1 << 22
 # A blank in a record is often just a gap, so what is proposed for it is only a little bit wrong.

@@ -49,7 +49,7 @@ RECIPES = {
         least_occurrences=20,
         phrase_edges=True,
         seen_values=True,
-        floor=0.0004,
+        floor=0.001,
     ),
 }
 
