@@ -101,7 +101,7 @@ TRIPLES = [
     Http(http_calls.triples),
 ]
 DUMP = [Baseline(calls.mwparserfromhell, "mwparserfromhell"), *READ]
-MANY = [1, 2_000, 20_000]
+MANY = [1, 5_000, 50_000]
 
 EXPANSION = Feature("expand", "queries", [1, 10, 100], with_large_index("queries", LARGE_INDEX), EXPAND)
 ONE_CORE = Feature(

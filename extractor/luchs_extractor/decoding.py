@@ -39,6 +39,9 @@ class Spans(NamedTuple):
         none = [*np.zeros((3, 0), np.int64), np.zeros(0)]
         return cls._make(map(np.concatenate, zip(none, *parts, strict=True)))
 
+    def shifted(self, by: int) -> "Spans":
+        return self._replace(starts=self.starts + by, ends=self.ends + by)
+
     def take(self, which: Ints | Flags) -> "Spans":
         which = np.flatnonzero(which) if which.dtype == bool else which
         return Spans._make(column.take(which) for column in self)

@@ -1,14 +1,15 @@
 """A batch of documents as arrays, with what several stages want to know about each token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain, pairwise
 
 import numpy as np
 
 from luchs_corpus import english
-from luchs_corpus.arrays import Flags, Ints, Keys, bounds_of, owners, ranges
+from luchs_corpus.arrays import Flags, Ints, Keys, blocks, bounds_of, owners, ranges
 from luchs_corpus.characters import LOWER, UPPER
+from luchs_corpus.kernels import kernel
 from luchs_corpus.records import Record
 from luchs_corpus.tokens import Tokens, tokenise, tokenise_phrases, word_keys
 from luchs_extractor.grouping import Groups, combined
@@ -40,11 +41,28 @@ class Documents:
         return np.searchsorted(self.tokens.texts, np.arange(len(self.records) + 1))
 
     def select(self, numbers: Ints) -> "Documents":
+        if np.array_equal(numbers, np.arange(len(self.records))):
+            return self
         firsts, ends = self.first_sentences[numbers], self.first_sentences[numbers + 1]
         tokens = self.tokens.select(ranges(firsts, ends))._replace(texts=owners(bounds_of(ends - firsts)))
         edges = zip(self.tokens.bounds[firsts], self.tokens.bounds[ends], strict=True)
         roles = [self.roles[start:end] for start, end in edges] if self.roles else None
         return Documents([self.records[number] for number in numbers.tolist()], roles, tokens)
+
+    def sections(self, size: int) -> Iterator[tuple[int, "Documents"]]:
+        """Runs of sentences with about so many tokens, each after its first token's position.
+
+        They keep what depends on the text before them, so their features are those of the whole.
+        """
+        if len(self.tokens.words) <= size:
+            yield 0, self
+            return
+        for block in blocks(np.diff(self.tokens.bounds), size):
+            run = slice(self.tokens.bounds[block.start], self.tokens.bounds[block.stop])
+            section = Documents(self.records, [self.roles[run]], self.tokens.part(block.start, block.stop))
+            section.sentence_rank_of_token = self.sentence_rank_of_token[run]
+            section.shape_ordinals, section.in_title = self.shape_ordinals[run], self.in_title[run]
+            yield run.start, section
 
     def roles_by_record(self) -> list[list[Role]]:
         bounds = self.tokens.bounds[self.first_sentences]
@@ -99,22 +117,17 @@ class Documents:
 
     @cached_property
     def last_cues(self) -> Ints:
-        return self._last_before(self.is_cue)
+        return _last_before(self.tokens.bounds, self.is_cue)
 
     @cached_property
     def name_openers(self) -> Ints:
         """For a capitalised token, the one before its run of them; -1 for others."""
         capitalised = self.tokens.kinds == UPPER
-        return np.where(capitalised, self._last_before(~capitalised), -1)
-
-    def _last_before(self, chosen: Flags) -> Ints:
-        """For each token, the nearest chosen one before it in its sentence, or -1."""
-        last = np.roll(np.maximum.accumulate(np.where(chosen, np.arange(len(chosen)), -1)), 1)
-        return np.where((self.place_in_sentence > 0) & (last >= self.tokens.bounds[self.sentence_of_token]), last, -1)
+        return np.where(capitalised, _last_before(self.tokens.bounds, ~capitalised), -1)
 
     def words_at(self, positions: Ints) -> Keys:
         """Zero at -1."""
-        return np.where(positions < 0, np.uint64(0), self.tokens.words[positions])
+        return self.tokens.words.take(positions) * (positions >= 0)
 
     def spelling(self, start: int, end: int) -> str:
         """The text from one token up to another."""
@@ -130,3 +143,14 @@ def among(words: Keys, listed: frozenset[str] | tuple[str, ...]) -> Flags:
 @cache
 def _table(words: frozenset[str] | tuple[str, ...]) -> KeyTable:
     return KeyTable(word_keys(sorted(words)))
+
+
+@kernel()
+def _last_before(bounds: Ints, chosen: Flags) -> Ints:
+    """For each token, the nearest chosen one before it in its sentence, or -1."""
+    lasts = np.empty(len(chosen), np.int64)
+    for sentence in range(len(bounds) - 1):
+        last = -1
+        for token in range(bounds[sentence], bounds[sentence + 1]):
+            lasts[token], last = last, token if chosen[token] else last
+    return lasts

@@ -70,7 +70,7 @@ class Extractors(Struct, dict=True):
             start = tokens.bounds[first]
             lattice = self.lattice(tokens.part(first, end), keys[:, start : tokens.bounds[end]])
             spans = lattice.best_spans() if self.floor is None else lattice.likely_spans(max(self.floor, floor))
-            yield spans._replace(starts=spans.starts + start, ends=spans.ends + start)
+            yield spans.shifted(start)
 
     def spans_among(self, tokens: Tokens, keys: Keys, sentences: Ints) -> Spans:
         """The same for sentences that lie apart."""

@@ -1,7 +1,7 @@
 """A stored model at work on batches of documents."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -26,6 +26,7 @@ from luchs_extractor.storage import StoredModel
 # Tokens times attributes: so few that their arrays stay in the processor's cache.
 CELLS_AT_ONCE = 2_000_000
 ATTRIBUTES_WORTH_OF_FEATURES = 8
+TOKENS_AT_ONCE = 150_000
 
 
 class LoadedModel(StoredModel):
@@ -90,18 +91,19 @@ class LoadedModel(StoredModel):
         return facts
 
     def _facts(self, documents: Documents, classes: list[str], min_confidence: float | None) -> list[list[Fact]]:
-        """The documents of a class follow one another."""
-        keys, firsts = featuriser(self.description.recipe, self.parser).keys(documents), documents.first_sentences
-        edges = pairwise(firsts[bounds_of(list((sizes := Counter(classes)).values()))])
-        spans = Spans.joined(
-            spans
-            for class_, (first, end) in zip(sizes, edges, strict=True)
-            for spans in self.extractors(class_).spans(documents.tokens, keys, slice(first, end), UNLIKELY)
-        )
+        sections = documents.sections(TOKENS_AT_ONCE)
+        spans = Spans.joined(Spans.joined(self._proposed(each, classes)).shifted(start) for start, each in sections)
         if self.description.judged and len(spans.starts):
             spans = self._judged(documents, spans, classes, min_confidence is None)
         spans = spans.take(spans.probabilities.round(4) >= (min_confidence or 0))
         return facts_of(documents, spans, classes, self._extractors)
+
+    def _proposed(self, documents: Documents, classes: list[str]) -> Iterator[Spans]:
+        """The documents of a class follow one another."""
+        keys, sizes = featuriser(self.description.recipe, self.parser).keys(documents), Counter(classes)
+        edges = pairwise(documents.first_sentences[bounds_of(list(sizes.values()))])
+        for class_, (first, end) in zip(sizes, edges, strict=True):
+            yield from self.extractors(class_).spans(documents.tokens, keys, slice(first, end), UNLIKELY)
 
     def _judged(self, documents: Documents, spans: Spans, classes: list[str], by_threshold: bool) -> Spans:
         judge = self.judge

@@ -3,7 +3,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from luchs import Record
+from luchs import Record, read
 from luchs_corpus.arrays import bounds_of
 from luchs_corpus.tokens import tokenise
 from luchs_extractor.document_features import KIND_BITS, document_features
@@ -12,6 +12,7 @@ from luchs_extractor.features import TEMPLATES, featuriser
 from luchs_extractor.lexicons import BEGINS, ENDS, Gaussian, Lexicon, Marker
 from luchs_extractor.phrases import key_phrases
 from luchs_extractor.tables import ABSENT
+from samples import EXAMPLES
 
 
 def named_features(recipe, text, token, title=""):
@@ -48,6 +49,15 @@ def test_a_sentence_has_the_same_features_whatever_stands_beside_it(recipe):
         numbers = rng.integers(ABSENT, 4, (len(features.traits), bounds[-1]), np.int32)
         alone = [features.features(np.array([0, b - a]), numbers[:, a:b].copy()) for a, b in pairwise(bounds)]
         assert np.array_equal(features.features(bounds, numbers), np.hstack(alone))
+
+
+@pytest.mark.parametrize("recipe", TEMPLATES)
+def test_sections_have_the_keys_of_the_whole(recipe):
+    documents, keys_of = Documents(list(read(EXAMPLES / "unseen.jsonl"))), featuriser(recipe).keys
+    starts, sections = zip(*documents.sections(20), strict=True)
+    assert len(sections) > len(documents.records)
+    assert list(starts) == bounds_of([len(each.tokens.words) for each in sections])[:-1].tolist()
+    assert np.array_equal(np.hstack([keys_of(each) for each in sections]), keys_of(documents))
 
 
 def test_the_default_features_know_dates_brackets_and_the_title():

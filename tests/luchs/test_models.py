@@ -93,3 +93,10 @@ def test_extraction_is_not_troubled_by_attributes(model, tmp_path):
     (tmp_path / "notes.csv").write_text(f'text,note,note\n"{MANASLU.text}",a,b\n')
     for source in (tmp_path / "notes.csv", {"text": MANASLU.text, "attributes": {"place": {"latitude": 28}}}):
         assert "Nepal" in [fact.value for fact in model.extract(source)]
+
+
+def test_facts_do_not_depend_on_how_the_work_is_cut(model, monkeypatch):
+    whole = list(model.extract(UNSEEN, min_confidence=0))
+    monkeypatch.setattr("luchs_extractor.model.TOKENS_AT_ONCE", 20)
+    monkeypatch.setattr("luchs_extractor.extractors.CELLS", 100)
+    assert whole and list(model.extract(UNSEEN, min_confidence=0)) == whole
