@@ -3,7 +3,7 @@
 python benchmarks/synthetic.py RECORDS COPIES [COUNT] > records.jsonl
 
 Each copy has classes of its own, and speaks a dialect: its longer common words end in letters of their own. So no
-cache serves two copies, and a classifier can tell them apart. With COUNT, the copies are repeated up to that many.
+cache serves two copies, and a classifier can tell them apart. With COUNT, they are repeated or cut to that many.
 """
 
 import random
