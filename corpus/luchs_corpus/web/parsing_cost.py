@@ -6,8 +6,11 @@ is tried first in a child process, which can be.
 """
 
 import re
+import signal
 import subprocess
 import sys
+
+from luchs_corpus.errors import UnavailableError
 
 MAX_SECONDS = 2
 MAX_MEGABYTES = 500
@@ -59,7 +62,10 @@ def _may_be_costly(html: str) -> bool:
 
 def _passes_trial(html: str) -> bool:
     # -P keeps a user's own signal.py, in the working directory, from being imported.
-    trial = subprocess.run([sys.executable, "-P", "-c", _TRIAL], input=html.encode(errors="replace"))
-    if trial.returncode > 0:  # at a limit it ends by a signal, so this is no fault of the page
-        trial.check_returncode()
+    command = [sys.executable, "-P", "-c", _TRIAL]
+    trial = subprocess.run(command, input=html.encode(errors="replace"), stderr=subprocess.PIPE)
+    # At a limit it ends by another signal, so these are no fault of the page.
+    if trial.returncode > 0 or -trial.returncode in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        *_, cause = f"exit status {trial.returncode}", *trial.stderr.decode(errors="replace").splitlines()
+        raise UnavailableError(f"The process that tries out a large page stopped early ({cause}). Try again.")
     return trial.returncode == 0
