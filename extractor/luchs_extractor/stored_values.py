@@ -19,6 +19,7 @@ _NUMBER = re.compile(
     r"(?P<sign>[-−])?[$£€¥₹]?\s?(?!0\d)(?P<digits>\d(?:[\d.,'’ ]{0,30}\d)?)"
     rf"(?:\s?(?:[$£€¥₹]|EUR|USD|GBP|CHF|{'|'.join(map(re.escape, sorted(english.UNITS)))}))?"
 )
+_LONGEST_AMOUNT = 100
 _FRACTION = re.compile(r"0[.,]\d{1,6}")
 
 
@@ -38,6 +39,8 @@ def other_days(value: str) -> list[str]:
 
 def other_amounts(value: str) -> list[int | float]:
     """With an exponent, a currency after it, or either decimal mark: 1.234 may be 1234, but 2,500 is not 2.5."""
+    if len(value) > _LONGEST_AMOUNT:  # Normalising takes time with the square of a run of accents.
+        return []
     value = value if value.isascii() else normalize("NFKC", value)  # full-width digits
     if _EXPONENT.fullmatch(value):
         return [_plain(Decimal(value.replace(",", ".")))]
