@@ -69,8 +69,7 @@ def crawl(
         tally.count("pages gone", sum(host.gone for host in outcomes))
         if any(visit.pages for visit in visits):
             pages = (page for visit in visits for page in visit.pages)
-            generation = index.replace_pages(counted(pages, progress("Indexing pages", None)), tally=tally)
-            tally.note(f"The index {index.location} is at generation {generation}.")
+            index.replace_pages(counted(pages, progress("Indexing pages", None)), tally=tally)
     return outcomes
 
 

@@ -74,11 +74,11 @@ class Index:
                     tally.count("lists read")
                     yield each
 
-        return self._changing().add(counted(lists(), progress("Reading lists", None)), tally)
+        return self._noted(self._changing().add(counted(lists(), progress("Reading lists", None)), tally), tally)
 
     def replace_pages(self, pages: Iterable[Page], *, tally: Tally | None = None) -> int:
         """Give each page these lists in place of its old ones, and return the generation that holds them."""
-        return self._changing().replace_pages(pages, tally)
+        return self._noted(self._changing().replace_pages(pages, tally), tally or Tally())
 
     def remove_host(self, host: str) -> int:
         """Remove a host's lists, and return how many there were."""
@@ -117,6 +117,10 @@ class Index:
     def _changing(self) -> ListIndex:
         self._pinned = None
         return self._lists
+
+    def _noted(self, generation: int, tally: Tally) -> int:
+        tally.note(f"The index {self.location} is at generation {generation}.")
+        return generation
 
 
 ListSource = str | Path | PhraseList | Index

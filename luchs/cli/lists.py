@@ -31,11 +31,10 @@ def add(
     Example: luchs lists add examples/lists.jsonl --index my-index
     """
     if is_queued(locals()):
-        return run_queued(luchs.ListsRequest(inputs=lists_as_files(sources), index=index), locals())
+        run_queued(luchs.ListsRequest(inputs=lists_as_files(sources), index=index), locals())
+        return
     with reporting() as (tally, progress):
-        opened = luchs.open_index(index)
-        generation = opened.add(sources, jobs=jobs, tally=tally, progress=progress)
-        return tally.note(f"The index {opened.location} is at generation {generation}.")
+        luchs.open_index(index).add(sources, jobs=jobs, tally=tally, progress=progress)
 
 
 @lists.command()

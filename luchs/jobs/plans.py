@@ -72,7 +72,6 @@ def plan_of(context: Context) -> Plan[JobResult]:
         case ListsRequest():
             index = open_index(request.index)
             generation = index.add(request.inputs, jobs=1, tally=context.tally, progress=context.progress)
-            context.tally.note(f"The index {index.location} is at generation {generation}.")
             return JobResult(generation=generation)
 
 
