@@ -13,7 +13,7 @@ from luchs.cli.terminal import reporting
 from luchs.lexicon_output import RANKED, LexiconOutput
 from luchs.output import Format, Output
 from luchs_corpus.tally import Tally
-from luchs_indexer.queries import RankedPhrase
+from luchs_indexer.queries import DEFAULT_TOP, RankedPhrase
 
 if TYPE_CHECKING:
     from luchs import SavedLexicon
@@ -32,7 +32,7 @@ def save(
     seed_file: SeedFile = None,
     accept: Annotated[list[str] | None, option("--accept", "A phrase that always stays; repeatable.")] = None,
     reject: Annotated[list[str] | None, option("--reject", "A phrase that never returns; repeatable.")] = None,
-    top: Annotated[int | None, option("--top", "How many phrases the index may add; at first 50.")] = None,
+    top: Annotated[int | None, option("--top", f"How many phrases the index may add; at first {DEFAULT_TOP}.")] = None,
     index: options.IndexLocation = None,
 ) -> None:
     """Expand seeds, and save the lexicon.

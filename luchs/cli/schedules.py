@@ -4,19 +4,17 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from msgspec import Struct
 
+import luchs
 from luchs.cli import crawl, options
 from luchs.cli.options import option, typer_app
 from luchs.logs import LogFormat, configure_logs
 from luchs.output import Format, Output, printable
 from luchs_crawler.limits import DEFAULTS
-
-if TYPE_CHECKING:
-    from luchs.jobs.schedules import Schedule, Schedules
 
 OVERDUE_AFTER = timedelta(seconds=10)
 
@@ -59,7 +57,7 @@ def add(
 
     Example: luchs schedule add nightly https://example.org/ --cron '30 2 * * *' --timezone Europe/Berlin
     """
-    _show([_schedules().add(name, cron, crawl.crawl_request(locals()), timezone=timezone)], format)
+    _show([luchs.open_queue().schedules.add(name, cron, crawl.crawl_request(locals()), timezone=timezone)], format)
 
 
 @schedule.command("list")
@@ -68,7 +66,7 @@ def list_(format: options.OutputFormat = None) -> None:
 
     Example: luchs schedule list
     """
-    if not (found := _schedules().list()):
+    if not (found := luchs.open_queue().schedules.list()):
         print("There are no schedules. `luchs schedule add` makes one.", file=sys.stderr)
     _show(found, format)
 
@@ -79,7 +77,7 @@ def pause(name: Name, format: options.OutputFormat = None) -> None:
 
     Example: luchs schedule pause nightly
     """
-    _show([_schedules().pause(name)], format)
+    _show([luchs.open_queue().schedules.pause(name)], format)
 
 
 @schedule.command()
@@ -88,7 +86,7 @@ def resume(name: Name, format: options.OutputFormat = None) -> None:
 
     Example: luchs schedule resume nightly
     """
-    _show([_schedules().resume(name)], format)
+    _show([luchs.open_queue().schedules.resume(name)], format)
 
 
 @schedule.command()
@@ -97,7 +95,7 @@ def remove(name: Name) -> None:
 
     Example: luchs schedule remove nightly
     """
-    _schedules().remove(name)
+    luchs.open_queue().schedules.remove(name)
     print(f"Removed the schedule '{name}'.", file=sys.stderr)
 
 
@@ -110,23 +108,14 @@ def scheduler(
 
     Example: luchs scheduler --broker redis://localhost:6379/0
     """
-    from luchs.jobs.queue import Queue
     from luchs.jobs.scheduler import run_scheduler
 
     configure_logs(log_format)
-    run_scheduler(Queue(broker), heartbeat)
+    run_scheduler(luchs.open_queue(broker), heartbeat)
 
 
-def _schedules() -> "Schedules":
-    from luchs.jobs.queue import Queue
-
-    return Queue().schedules
-
-
-def _show(schedules: Sequence["Schedule"], format: Format | None) -> None:
-    from luchs.jobs.schedules import Schedule
-
-    if (output := Output(Schedule, format)).format != Format.table:
+def _show(schedules: Sequence["luchs.Schedule"], format: Format | None) -> None:
+    if (output := Output(luchs.Schedule, format)).format != Format.table:
         output.write(schedules)
         return
     Output(Row, format).write(map(_row, schedules))
@@ -135,7 +124,7 @@ def _show(schedules: Sequence["Schedule"], format: Format | None) -> None:
             print(printable(f"{each.name} cannot run now. {each.problem}"), file=sys.stderr)
 
 
-def _row(schedule: "Schedule") -> Row:
+def _row(schedule: "luchs.Schedule") -> Row:
     from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
     from luchs.jobs.job import now

@@ -11,6 +11,7 @@ from luchs.cli.terminal import reporting
 from luchs.output import BRIEF_FACT, Output
 from luchs_corpus.errors import SettingError
 from luchs_corpus.shards import ReadOptions
+from luchs_trainer.settings import MAX_RECORDS
 
 
 def demo(format: options.OutputFormat = None) -> None:
@@ -35,7 +36,7 @@ def train(
     parser: Annotated[str | None, option("--parser", "Add dependency features.", metavar="spacy|stanza")] = None,
     classes: Annotated[list[str] | None, option("--class", "Learn only this class; repeatable.")] = None,
     attributes: Annotated[list[str] | None, option("--attribute", "Learn only this attribute; repeatable.")] = None,
-    max_records: Annotated[int, option("--max-records", "The most records of one class to learn from.")] = 2000,
+    max_records: Annotated[int, option("--max-records", "The most records of a class to learn from.")] = MAX_RECORDS,
     holdout: Annotated[float, option("--holdout", "The share of records to set aside for `evaluate`.")] = 0.0,
     group_by: Annotated[str | None, option("--group-by", "Keep records that agree in this column together.")] = None,
     lexicons: Annotated[bool, option("--lexicons/--no-lexicons", "Give text attributes lexicons.")] = True,

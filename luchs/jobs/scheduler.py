@@ -14,7 +14,7 @@ from celery import beat
 from luchs.jobs.job import Job, State, now
 from luchs.jobs.paths import located, with_places
 from luchs.jobs.queue import Queue
-from luchs.jobs.schedules import Schedule, Schedules, next_time
+from luchs.jobs.schedules import Schedule, next_time
 from luchs_corpus.errors import ConflictError, LuchsError, NotFoundError, UnavailableError
 
 SECONDS_BETWEEN_TICKS = 0.5
@@ -27,7 +27,7 @@ def run_scheduler(queue: Queue, heartbeat: Path | None = None) -> None:
     # A wrong setting is refused now. Later, and for a Redis that is away, it is better to keep trying.
     queue.broker.check_url()
     service = beat.Service(queue.broker.app, scheduler_cls=partial(Scheduler, queue, heartbeat))
-    Schedules(queue).names()
+    queue.schedules.names()  # A ledger that cannot be used is refused now too.
     for each in (signal.SIGTERM, signal.SIGINT):
         signal.signal(each, lambda *_: service.stop())
     if heartbeat:
@@ -40,7 +40,7 @@ def run_scheduler(queue: Queue, heartbeat: Path | None = None) -> None:
 class Scheduler(beat.Scheduler):  # type: ignore[misc]
     def __init__(self, queue: Queue, heartbeat: Path | None = None, **settings: Any) -> None:
         super().__init__(**settings | {"app": queue.broker.app})
-        self._queue, self._schedules, self._heartbeat = queue, Schedules(queue), heartbeat
+        self._queue, self._schedules, self._heartbeat = queue, queue.schedules, heartbeat
         self._states: dict[str, State | None] = {}
         self._problems: dict[str | None, str] = {}
         self._outage: UnavailableError | None = None

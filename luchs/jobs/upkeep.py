@@ -46,7 +46,7 @@ def _needed(ledger: Ledger, pieces: Pieces, empty: set[str]) -> list[Piece]:
 
 
 def clear(ledger: Ledger, days: float) -> None:
-    """Jobs that ended so long ago, with their files, and uploads as old that no job or schedule on record needs."""
+    """Jobs that ended so long ago, with their files, and uploads as old that no job on record needs."""
     limit = time.time() - days * 86_400
     with ledger.writing() as records:
         old = records.execute("DELETE FROM jobs WHERE ended < ? RETURNING id", [limit]).fetchall()
