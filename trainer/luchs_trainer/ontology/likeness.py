@@ -12,7 +12,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from luchs_corpus.arrays import Floats
+from luchs_corpus.arrays import Floats, bounds_of
 from luchs_trainer.ontology.attributes import Attribute
 
 Vectors = Any
@@ -45,10 +45,8 @@ def of_contexts(attributes: Sequence[Attribute]) -> Vectors:
 
 def cosines(vectors: Vectors, groups: Sequence[Sequence[int]]) -> Floats:
     """Between the centres of groups of rows."""
-    owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
-    pooling = sparse.csr_array(
-        (np.ones(len(owners)), (owners, np.concatenate(groups))), (len(groups), vectors.shape[0])
-    )
+    members, bounds = np.concatenate(groups), bounds_of([len(group) for group in groups])
+    pooling = sparse.csr_array((np.ones(len(members)), members, bounds), (len(groups), vectors.shape[0]))
     centres = normalize(pooling @ vectors).astype(np.float32)
     products: Floats = (centres @ centres.T).toarray()
     return products

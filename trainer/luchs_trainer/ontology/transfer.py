@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from luchs_corpus.arrays import Flags, Floats, Ints, bounds_of, ranges
+from luchs_corpus.arrays import Flags, Floats, Ints, blocks, bounds_of, ranges
 from luchs_corpus.records import Record
 from luchs_extractor.decoding import OUTSIDE
 from luchs_extractor.documents import Documents
@@ -29,15 +29,13 @@ class Trials:
         starts = np.array([each.sentence.find(each.text, each.start) for each in matched])
         ends = starts + [len(each.text) for each in matched]
         self.in_value = (self.tokens.starts >= starts[owner]) & (self.tokens.ends <= ends[owner])
-        self.first_sentences = np.searchsorted(self.tokens.texts, bounds_of([len(of_set) for of_set in sets]))
+        self.first_sentences = documents.first_sentences[bounds_of([len(of_set) for of_set in sets])]
         self.lengths = np.diff(self.tokens.bounds[self.first_sentences])
 
     def scores(self, extractors: Extractors, sets: Ints) -> Floats:
         """Token F1, with a row for each of the class's attributes and a column for each of these sets."""
-        batches = np.cumsum(self.lengths[sets]) * len(extractors.attributes) // CELLS
-        return np.hstack(
-            [self._scores(extractors, each) for each in np.split(sets, np.flatnonzero(np.diff(batches)) + 1)]
-        )
+        cells = self.lengths[sets] * len(extractors.attributes)
+        return np.hstack([self._scores(extractors, sets[block]) for block in blocks(cells, CELLS)])
 
     def _scores(self, extractors: Extractors, sets: Ints) -> Floats:
         sentences = ranges(self.first_sentences[sets], self.first_sentences[sets + 1])
