@@ -1,7 +1,4 @@
-"""Linear-chain inference for all of a class's attributes in one pass.
-
-Arrays end in an axis of attributes, so that each step runs over several of them in vector registers.
-"""
+"""From the scores of all of a class's CRFs to their spans. Arrays end in an axis of attributes."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,22 +7,12 @@ import numpy as np
 
 from luchs_corpus.arrays import Bytes, Flags, Floats, Ints
 from luchs_corpus.kernels import kernel
-from luchs_extractor.lanes import LANES, Lanes, clamp, load, padded, spread, store
-
-LABELS = "OBI"
-OUTSIDE, BEGIN, INSIDE = range(3)
-"""A span starts at BEGIN, or at an INSIDE that follows OUTSIDE, and goes on while INSIDE."""
-
-OPENS_AT_BEGIN, OPENS_INSIDE, ON_FROM_BEGIN, ON_FROM_INSIDE = range(4)
-"""A token's chances: that a span starts there, with either label; and that one takes it in, after either label."""
+from luchs_extractor.chances import ON_FROM_BEGIN, ON_FROM_INSIDE, OPENS_AT_BEGIN, OPENS_INSIDE, chances_of
+from luchs_extractor.labels import BEGIN, INSIDE, OUTSIDE
 
 LONGEST_SPAN = 40
-# Longer odds change no probability, and single precision cannot hold them.
-_CERTAIN = 1e35
 _NO_SPAN = (0.0, 0.0, 0.0, 0.0)
 """Begins a kernel's list, since Numba cannot make an array of an empty one."""
-_Trio = tuple[Lanes, Lanes, Lanes]
-"""One for each label."""
 
 
 class Spans(NamedTuple):
@@ -48,15 +35,12 @@ class Spans(NamedTuple):
 
 
 class Lattice:
-    """All ways to label some sentences. `scores` go by token and label, `transitions` by label and next label."""
+    """All ways to label some sentences, none empty. `scores` go by token and label, `transitions` by label and next."""
 
     def __init__(self, bounds: Ints, scores: Floats, transitions: Floats) -> None:
         self.bounds, self.scores, self.transitions = bounds, scores, transitions
         self.attributes = transitions.shape[2]
-        with np.errstate(over="ignore"):
-            odds, steps = (np.exp(padded(each), dtype=np.float32) for each in (scores, transitions))
-        self.chances = _chances(bounds, odds, steps)
-        """By token, kind of chance and attribute."""
+        self.chances = chances_of(bounds, scores, transitions)
 
     def marginals(self) -> Floats:
         """The probability of each token's labels."""
@@ -78,70 +62,6 @@ def _as_spans(found: Floats) -> Spans:
     """From rows of attribute, start, end and probability."""
     columns = found.T
     return Spans._make([*columns[:3].astype(np.int64, order="C"), columns[3].clip(0, 1)])
-
-
-@kernel()
-def _chances(bounds: Ints, odds: Floats, steps: Floats) -> Floats:
-    """The forward-backward algorithm, for a sentence and a few attributes at a time."""
-    chances = np.empty((len(odds), 4, odds.shape[2]), np.float32)
-    ahead, one = np.empty((len(odds), 3, LANES)), spread(1)
-    for sentence in range(len(bounds) - 1):
-        first, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
-        for lane in range(0, odds.shape[2], LANES):
-            from_outside, from_begin, from_inside = _odds(steps, 0, lane), _odds(steps, 1, lane), _odds(steps, 2, lane)
-
-            # Backwards: each label's share of the weight of all ways to label the rest of the sentence.
-            onward = one, one, one
-            for at in range(length - 1, -1, -1):
-                shares = _shares(_odds(odds, first + at, lane), onward)
-                for label in range(3):
-                    store(ahead, (at, label, 0), shares[label])
-                onward = _dot(from_outside, shares), _dot(from_begin, shares), _dot(from_inside, shares)
-
-            # Forwards: each label's probability, from those of the token before.
-            here = _trio(ahead, 0, 0)
-            _store_all(chances, first, lane, (here[BEGIN], here[INSIDE], spread(0), spread(0)))
-            for at in range(1, length):
-                before, shares = here, _trio(ahead, at, 0)
-                outside = _shares(from_outside, shares)
-                begin, inside = _shares(from_begin, shares), _shares(from_inside, shares)
-                here = (
-                    _dot(before, (outside[OUTSIDE], begin[OUTSIDE], inside[OUTSIDE])),
-                    _dot(before, (outside[BEGIN], begin[BEGIN], inside[BEGIN])),
-                    _dot(before, (outside[INSIDE], begin[INSIDE], inside[INSIDE])),
-                )
-                opens_inside = before[OUTSIDE] * outside[INSIDE]
-                _store_all(chances, first + at, lane, (here[BEGIN], opens_inside, begin[INSIDE], inside[INSIDE]))
-    return chances
-
-
-@kernel()
-def _trio(array: Floats, row: int, lane: int) -> _Trio:
-    return load(array, (row, OUTSIDE, lane)), load(array, (row, BEGIN, lane)), load(array, (row, INSIDE, lane))
-
-
-@kernel()
-def _odds(array: Floats, row: int, lane: int) -> _Trio:
-    (outside, begin, inside), low, high = _trio(array, row, lane), spread(1 / _CERTAIN), spread(_CERTAIN)
-    return clamp(outside, low, high), clamp(begin, low, high), clamp(inside, low, high)
-
-
-@kernel()
-def _store_all(array: Floats, row: int, lane: int, values: tuple[Lanes, ...]) -> None:
-    for place, value in enumerate(values):
-        store(array, (row, place, lane), value)
-
-
-@kernel()
-def _dot(left: _Trio, right: _Trio) -> Lanes:
-    return left[0] * right[0] + left[1] * right[1] + left[2] * right[2]
-
-
-@kernel()
-def _shares(left: _Trio, right: _Trio) -> _Trio:
-    """The three products, scaled to a sum of one."""
-    scale = spread(1) / _dot(left, right)
-    return left[0] * right[0] * scale, left[1] * right[1] * scale, left[2] * right[2] * scale
 
 
 @kernel(inline="always")

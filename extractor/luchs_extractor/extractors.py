@@ -9,8 +9,9 @@ from msgspec import Struct
 from luchs_corpus.arrays import Bytes, Floats, Ints, Keys, blocks, distinct, owners
 from luchs_corpus.kernels import kernel
 from luchs_corpus.tokens import Tokens
-from luchs_extractor.decoding import BEGIN, INSIDE, OUTSIDE, Lattice, Spans
+from luchs_extractor.decoding import Lattice, Spans
 from luchs_extractor.features import featuriser
+from luchs_extractor.labels import BEGIN, INSIDE, OUTSIDE
 from luchs_extractor.lanes import LANES, load, padded, store
 from luchs_extractor.lexicons import Marker
 from luchs_extractor.tables import ABSENT, KeyTable, Rows

@@ -24,7 +24,7 @@ class Groups:
         self.numbers, self.ordinals = _number(combined(*columns))
         """Each row's group, and how many rows of that group come before it."""
 
-    def sum(self, values: Floats | None = None) -> Floats:
+    def sum(self, values: Floats) -> Floats:
         return np.bincount(self.numbers, values).astype(np.float64, copy=False)[self.numbers]
 
     def max(self, values: Floats) -> Floats:

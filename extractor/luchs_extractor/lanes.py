@@ -36,7 +36,9 @@ def padded(array: Floats) -> Floats:
     """With zeros on its last axis, up to a whole number of lanes. `load` and `store` check no bounds."""
     if not (lacking := -array.shape[-1] % LANES):
         return np.ascontiguousarray(array)
-    return np.concatenate([array, np.zeros((*array.shape[:-1], lacking), array.dtype)], axis=-1)
+    wider = np.zeros((*array.shape[:-1], array.shape[-1] + lacking), array.dtype)
+    wider[..., :-lacking] = array
+    return wider
 
 
 def _intrinsic(definition: Callable[..., Any]) -> Callable[..., Lanes]:

@@ -4,7 +4,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from luchs_extractor.decoding import BEGIN, INSIDE, OUTSIDE, Lattice
+from luchs_extractor.decoding import Lattice
+from luchs_extractor.labels import BEGIN, INSIDE, OUTSIDE
 from luchs_extractor.lanes import LANES
 
 
@@ -46,3 +47,9 @@ def test_huge_weights_leave_probabilities_finite():
     np.testing.assert_allclose(lattice.marginals().sum(axis=1), 1, atol=1e-5)
     probabilities = lattice.best_spans().probabilities
     assert len(probabilities) and all((probabilities >= 0) & (probabilities <= 1))
+
+
+def test_a_perceptron_s_large_score_outweighs_its_large_transitions():
+    scores, transitions = np.zeros((3, 3, 1), np.float32), np.full((3, 3, 1), -60.0)
+    scores[:, 1:], scores[1, 2], transitions[0, 0] = -np.inf, 150, 0
+    assert Lattice(np.array([0, 3]), scores, transitions).best_spans().probabilities == pytest.approx([1])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import luchs
-from luchs_extractor.decoding import LABELS
 from luchs_extractor.documents import Documents
+from luchs_extractor.labels import LABELS
 from luchs_extractor.lanes import LANES
 from luchs_extractor.lexicons import Marker
 from luchs_trainer.crfs import CrfTrainer, sequences, weights_of

@@ -12,7 +12,7 @@ import pycrfsuite
 
 from luchs_corpus.arrays import Bytes, Floats, Ints, bounds_of, owners
 from luchs_corpus.errors import NothingToLearnError
-from luchs_extractor.decoding import LABELS, OUTSIDE
+from luchs_extractor.labels import LABELS, OUTSIDE
 from luchs_extractor.tables import ABSENT
 from luchs_trainer.settings import Recipe
 

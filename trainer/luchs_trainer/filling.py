@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from luchs_corpus.records import BETWEEN_VALUES
+from luchs_corpus.tables.filling import Cell
 from luchs_trainer.agreement import form_of
 from luchs_trainer.auditing import Finding, Kind
-
-Cell = str | float
 
 
 class _Column:

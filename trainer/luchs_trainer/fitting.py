@@ -6,9 +6,10 @@ import numpy as np
 from msgspec import Struct, structs
 
 from luchs_corpus.arrays import Bytes, Ints, ranges
-from luchs_extractor.decoding import BEGIN, INSIDE, LABELS, OUTSIDE, Spans
+from luchs_extractor.decoding import Spans
 from luchs_extractor.documents import Documents
 from luchs_extractor.features import featuriser
+from luchs_extractor.labels import BEGIN, INSIDE, LABELS, OUTSIDE
 from luchs_extractor.lexicons import MARK_BITS
 from luchs_extractor.reports import AttributeDetails, MatchedSentence, StoredLexicon, WeightedFeature
 from luchs_extractor.tables import ABSENT

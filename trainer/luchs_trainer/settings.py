@@ -72,8 +72,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         for name in ("classes", "attributes"):  # They go into the model, which must not depend on their order.
             given = getattr(self, name)
             structs.force_setattr(self, name, (given,) if isinstance(given, str) else tuple(sorted(set(given))))
-        if self.recipe not in RECIPES:
-            raise SettingError(f"There is no recipe '{self.recipe}'. Choose from: {', '.join(RECIPES)}.")
+        require_known("recipe", [self.recipe], RECIPES, "Luchs")
         require_known("parser", filter(None, [self.parser]), PARSERS, "Luchs")
         if not 0 <= self.holdout < 1:
             raise SettingError(f"Cannot hold out {self.holdout} of the records. Give a share such as 0.2.")

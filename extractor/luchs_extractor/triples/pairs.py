@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from luchs_corpus import grammar
 from luchs_corpus.arrays import Floats, Ints, Keys, bounds_of, owners, ranges
-from luchs_extractor.decoding import LABELS, Lattice
+from luchs_extractor.decoding import Lattice
+from luchs_extractor.labels import LABELS
 from luchs_extractor.tables import KeyTable
 from luchs_extractor.triples.chunks import NOUN_PHRASE, Chunks
 

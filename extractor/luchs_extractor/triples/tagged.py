@@ -7,7 +7,7 @@ import numpy as np
 
 from luchs_corpus import grammar
 from luchs_corpus.parsing.parse import Parse
-from luchs_extractor.decoding import BEGIN, INSIDE, OUTSIDE
+from luchs_extractor.labels import BEGIN, INSIDE, OUTSIDE
 from luchs_extractor.triples.chunks import Chunks, chunks_of
 from luchs_extractor.triples.cues import BINDING
 from luchs_extractor.triples.pairs import RelationCrf, pairs_of

@@ -7,10 +7,10 @@ import numpy as np
 
 from luchs_corpus.arrays import Flags, Floats, Ints, blocks, bounds_of, ranges
 from luchs_corpus.records import Record
-from luchs_extractor.decoding import OUTSIDE
 from luchs_extractor.documents import Documents
 from luchs_extractor.extractors import CELLS, Extractors
 from luchs_extractor.features import featuriser
+from luchs_extractor.labels import OUTSIDE
 from luchs_extractor.model import LoadedModel
 from luchs_extractor.reports import MatchedSentence
 from luchs_trainer.ontology.attributes import Attribute

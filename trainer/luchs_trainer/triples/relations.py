@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 
 from luchs_corpus.errors import NothingToLearnError
-from luchs_extractor.decoding import BEGIN, INSIDE, OUTSIDE
+from luchs_extractor.labels import BEGIN, INSIDE, OUTSIDE
 from luchs_extractor.tables import ABSENT
 from luchs_extractor.triples.chunks import Chunks, chunks_of
 from luchs_extractor.triples.core_paths import expanded
