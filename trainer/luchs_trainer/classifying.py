@@ -134,7 +134,7 @@ def _separate(matrix: csr_array, members: Flags, balance: float, recipe: str) ->
     importance = np.concatenate([np.ones(len(members)), [BLANK_WEIGHT, 1e-9]])
     if recipe == "paper":
         learner = SGDClassifier(
-            loss="perceptron", penalty=None, learning_rate="constant", eta0=1, average=True, max_iter=10, tol=None
+            loss="perceptron", penalty=None, learning_rate="constant", eta0=1, average=True, max_iter=5, tol=None
         )
     else:
         learner = LinearSVC(class_weight={True: balance}, dual=True, tol=0.1)

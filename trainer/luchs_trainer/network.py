@@ -15,7 +15,7 @@ from luchs_trainer.folds import FOLDS
 WIDTH = 48
 BATCH = 512
 LEAST_STEPS, LEAST_PASSES = 400, 12
-PENALTY = 2.0
+PENALTY = 4.0
 NEGLIGIBLE = 1e-4
 
 
