@@ -1,5 +1,6 @@
 """A process pool that streams: results in order, and only a few pieces in memory."""
 
+import gc
 import os
 import signal
 import threading
@@ -56,6 +57,7 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
     """Take the work once, with all that it holds. End quietly on Ctrl-C, and when the parent is killed."""
     global _work
     _work = work
+    gc.freeze()  # Looking for cycles among the parent's objects would copy the pages that they are on.
 
     def exit_with_parent() -> None:
         if parent := parent_process():
