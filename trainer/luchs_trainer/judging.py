@@ -38,6 +38,7 @@ MOST_WEIGHTS = 1 << 22
 # A blank in a record is often just a gap, so what is proposed for it is only a little bit wrong.
 BLANK_WEIGHT = 0.1
 USUAL_THRESHOLD = 0.2
+RISE_BY_BLANKS = 0.15
 
 
 class Judged(Struct):
@@ -186,5 +187,5 @@ def _thresholds(facts: _Pool, stated: Ints) -> Floats:
     found, extracted = _tally(facts, len(stated))
     blanks = np.bincount(facts.candidates.attributes[~facts.filled], minlength=len(stated))
     f1 = (2 * found + 5) / (extracted + stated + 10)
-    thresholds: Floats = np.clip(f1 / 2 * (1 + BLANK_WEIGHT * blanks / (extracted + 5)), 0.1, 0.5).round(2)
+    thresholds: Floats = np.clip(f1 / 2 * (1 + RISE_BY_BLANKS * blanks / (extracted + 5)), 0.1, 0.5).round(2)
     return thresholds
